@@ -1,0 +1,35 @@
+#include "base/cpu.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static atomic_int thread_count;
+
+bool pp_cpu_has_avx2(void)
+{
+#if PP_X86
+    static atomic_int known = -1;
+    if (known < 0) {
+        const char *choice = getenv("PENPIPE_CPU");
+        bool plain = choice && strcmp(choice, "plain") == 0;
+        known = !plain && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    }
+    return known;
+#else
+    return false;
+#endif
+}
+
+int pp_threads(void)
+{
+    if (thread_count < 1)
+        thread_count = (int)sysconf(_SC_NPROCESSORS_ONLN);
+    return thread_count > 0 ? thread_count : 1;
+}
+
+void pp_set_threads(int count)
+{
+    thread_count = count;
+}
