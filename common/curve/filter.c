@@ -1,0 +1,62 @@
+#include "curve/filter.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/stats.h"
+
+static const double reach_in_sigmas = 3.5;
+
+bool pp_smooth(double *values, size_t length, double sigma, pp_error *error)
+{
+    if (length < 3 || !(sigma > 0))
+        return true;
+    size_t last = length - 1, reach = (size_t)fmin(ceil(reach_in_sigmas * sigma), (double)last);
+    double *padded = pp_alloc(length + 2 * reach, sizeof *padded, error);
+    if (!padded)
+        return false;
+    double *original = memcpy(padded + reach, values, length * sizeof *values), total = 1;
+    for (size_t k = 1; k <= reach; k++) {
+        padded[reach - k] = 2 * values[0] - values[k];
+        original[last + k] = 2 * values[last] - values[last - k];
+    }
+    for (size_t k = 1; k <= reach; k++) {
+        double weight = exp(-0.5 * (double)(k * k) / (sigma * sigma));
+        const double *before = original - k, *after = original + k;
+        for (size_t i = 0; i < length; i++)
+            values[i] += weight * (before[i] + after[i]);
+        total += 2 * weight;
+    }
+    for (size_t i = 0; i < length; i++)
+        values[i] /= total;
+    free(padded);
+    return true;
+}
+
+bool pp_curve_smooth(pp_curve *curve, double sigma, pp_error *error)
+{
+    for (size_t channel = 0; channel < curve->channels; channel++)
+        if (!pp_smooth(pp_curve_channel(curve, channel), curve->length, sigma, error))
+            return false;
+    return true;
+}
+
+void pp_derivative(const double *values, const double *t, size_t length, double *result)
+{
+    double before = length ? values[0] : 0;
+    for (size_t i = 0; i < length; i++) {
+        size_t low = i - (i > 0), high = i + (i + 1 < length);
+        double span = t ? t[high] - t[low] : (double)(high - low), change = values[high] - before;
+        before = values[i];
+        result[i] = span > 0 ? change / span : 0;
+    }
+}
+
+void pp_standardise(double *values, size_t length)
+{
+    double mean = pp_mean(values, length), deviation = pp_deviation(values, length);
+    double scale = deviation > 1e-12 * fabs(mean) ? 1 / deviation : 0;
+    for (size_t i = 0; i < length; i++)
+        values[i] = (values[i] - mean) * scale;
+}
