@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -10,6 +11,14 @@ void pp_blank_controls(char *text)
     for (; *text; text++)
         if ((unsigned char)*text < ' ' || *text == 0x7f)
             *text = ' ';
+}
+
+char *pp_trim(char *text)
+{
+    text += strspn(text, " \t");
+    for (char *end = text + strlen(text); end > text && (end[-1] == ' ' || end[-1] == '\t');)
+        *--end = 0;
+    return text;
 }
 
 char *pp_format(pp_error *error, const char *format, ...)
