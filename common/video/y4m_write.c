@@ -5,9 +5,10 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <sys/uio.h>
 
 /* ffmpeg refuses a longer header or FRAME line. */
-enum { MAX_LINE = 79, PIPE_SIZE = 1 << 20 };
+enum { MAX_LINE = 79, PIPE_SIZE = 1 << 20, MAX_PIECES = 1024 };
 
 /* Appends as much of the name as fits, percent-encoded. */
 static void append_name(pp_y4m_writer *writer, char *line)
@@ -22,14 +23,17 @@ static void append_name(pp_y4m_writer *writer, char *line)
             (size_t)sprintf(line + length, byte <= ' ' || byte == '%' || byte > '~' ? "%%%02X" : "%c", byte);
 }
 
-static bool flush(const pp_y4m_writer *writer, pp_error *error)
+static bool fail_with_errno(pp_error *error)
 {
-    if (!ferror(writer->stream) && fflush(writer->stream) == 0)
-        return true;
     int cause = errno;
     pp_error_set(error, "cannot write the frames: %s", strerror(cause));
     errno = cause;
     return false;
+}
+
+static bool flush(const pp_y4m_writer *writer, pp_error *error)
+{
+    return (!ferror(writer->stream) && fflush(writer->stream) == 0) || fail_with_errno(error);
 }
 
 bool pp_y4m_begin(pp_y4m_writer *writer, FILE *stream, const pp_video_format *format, pp_error *error)
@@ -48,13 +52,43 @@ bool pp_y4m_begin(pp_y4m_writer *writer, FILE *stream, const pp_video_format *fo
     return flush(writer, error);
 }
 
-static void write_plane(const pp_image *plane, FILE *stream)
+/* Rows that go to the kernel in one call, straight from where they lie. */
+typedef struct {
+    FILE *stream;
+    struct iovec pieces[MAX_PIECES];
+    int count;
+} gather;
+
+static bool send_pieces(gather *rows)
 {
-    if (plane->stride == plane->width)
-        fwrite(plane->pixels, (size_t)plane->width, (size_t)plane->height, stream);
-    else
-        for (int y = 0; y < plane->height; y++)
-            fwrite(pp_image_row(plane, y), 1, (size_t)plane->width, stream);
+    struct iovec *piece = rows->pieces, *end = piece + rows->count;
+    rows->count = 0;
+    int descriptor = fileno(rows->stream);
+    while (piece < end) {
+        ssize_t sent = descriptor >= 0 ? writev(descriptor, piece, (int)(end - piece))
+                                       : (ssize_t)fwrite(piece->iov_base, 1, piece->iov_len, rows->stream);
+        if (sent < 0 && errno == EINTR)
+            continue;
+        if (sent <= 0)
+            return false;
+        for (; piece < end && (size_t)sent >= piece->iov_len; piece++)
+            sent -= (ssize_t)piece->iov_len;
+        if (piece < end)
+            *piece = (struct iovec){(char *)piece->iov_base + sent, piece->iov_len - (size_t)sent};
+    }
+    return true;
+}
+
+static bool add_plane(gather *rows, const pp_image *plane)
+{
+    int rows_a_piece = plane->stride == plane->width ? plane->height : 1;
+    for (int y = 0; y < plane->height; y += rows_a_piece) {
+        if (rows->count == MAX_PIECES && !send_pieces(rows))
+            return false;
+        rows->pieces[rows->count++] =
+            (struct iovec){pp_image_row(plane, y), (size_t)plane->width * (size_t)rows_a_piece};
+    }
+    return true;
 }
 
 bool pp_y4m_write(pp_y4m_writer *writer, const pp_frame *frame, pp_error *error)
@@ -62,13 +96,14 @@ bool pp_y4m_write(pp_y4m_writer *writer, const pp_frame *frame, pp_error *error)
     char line[160];
     snprintf(line, sizeof line, "FRAME XT=%.6f", frame->time);
     append_name(writer, line);
-    fprintf(writer->stream, "%s\n", line);
-    write_plane(&frame->luma, writer->stream);
-    if (writer->format.colour) {
-        write_plane(&frame->blue, writer->stream);
-        write_plane(&frame->red, writer->stream);
-    }
-    return flush(writer, error);
+    size_t length = strlen(line);
+    line[length++] = '\n';
+    gather rows = {writer->stream, {{line, length}}, 1};
+    if (add_plane(&rows, &frame->luma) &&
+        (!writer->format.colour || (add_plane(&rows, &frame->blue) && add_plane(&rows, &frame->red))) &&
+        send_pieces(&rows))
+        return flush(writer, error);
+    return fail_with_errno(error);
 }
 
 bool pp_y4m_end(pp_y4m_writer *writer, pp_error *error)
