@@ -61,6 +61,9 @@ typedef struct {
      * `views` lists the words that `view` may be, as "prototype|posterior". See pp_records_add(). */
     const char *views;
     bool (*export_view)(const void *model, const char *view, pp_records *records, pp_error *error);
+
+    /* Optional, for sigverify --explain: appends records that show how this record meets the model. */
+    bool (*explain)(const void *model, const pp_record *record, pp_records *records, pp_error *error);
 } pp_method;
 
 /* Appends "<TAB>name=value" to the line that sigverify prints. */
