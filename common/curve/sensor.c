@@ -191,7 +191,7 @@ static bool read_sensors(pp_curve *curve, const pp_record *record, pp_error *err
     return ok;
 }
 
-static bool read_motion(pp_curve *curve, const pp_record *record, pp_error *error)
+bool pp_sensor_motion(pp_curve *curve, const pp_record *record, pp_error *error)
 {
     if (!read_sensors(curve, record, error))
         return false;
@@ -201,20 +201,20 @@ static bool read_motion(pp_curve *curve, const pp_record *record, pp_error *erro
         split_gravity(curve, axis);
         remove_bias(pp_curve_channel(curve, PP_SENSOR_TURN + axis), curve->length);
     }
+    curve->channels = PP_SENSOR_AMPLITUDE;
     return true;
 }
 
-bool pp_sensor_signals(pp_curve *curve, const pp_record *record, pp_error *error)
+static bool read_signals(pp_curve *curve, const pp_record *record, pp_error *error)
 {
-    if (!read_motion(curve, record, error))
+    if (!pp_sensor_motion(curve, record, error))
         return false;
+    curve->channels = PP_SENSOR_SIGNALS; /* read_sensors() left room */
     add_polar_form(curve, pp_header_column(&record->header, "az") >= 0);
     return true;
 }
 
-/* Scales the axes of one sensor together, so that each vector keeps its direction and is nearly of length
- * `weight` unless it is small. */
-static void saturate(double *values, size_t length, size_t axes, double weight)
+void pp_saturate(double *values, size_t length, size_t axes)
 {
     double total = 0;
     for (size_t i = 0; i < axes * length; i++)
@@ -223,27 +223,30 @@ static void saturate(double *values, size_t length, size_t axes, double weight)
         double square = knee * total / (double)length;
         for (size_t axis = 0; axis < axes; axis++)
             square += values[axis * length + i] * values[axis * length + i];
+        double scale = sqrt((double)axes / square);
         for (size_t axis = 0; axis < axes; axis++)
-            values[axis * length + i] *= weight / sqrt(square);
+            values[axis * length + i] *= scale;
     }
+}
+
+bool pp_sensor_normalise(pp_curve *curve, unsigned sensors, pp_error *error)
+{
+    curve->channels = PP_SENSOR_CHANNELS;
+    if (!pp_curve_smooth(curve, fmin(smoothing / pp_curve_step(curve), most_smoothing), error))
+        return false;
+    pp_saturate(pp_curve_channel(curve, PP_SENSOR_ACCELERATION), curve->length, AXES);
+    pp_saturate(pp_curve_channel(curve, PP_SENSOR_TURN), curve->length, AXES);
+    double *force = pp_curve_channel(curve, PP_SENSOR_FORCE);
+    pp_standardise(force, curve->length);
+    for (size_t i = 0; sensors != 1U << PP_SENSOR_FORCE && i < curve->length; i++)
+        force[i] *= force_weight;
+    return true;
 }
 
 bool pp_sensor_channels(pp_curve *curve, const pp_record *record, pp_error *error)
 {
-    if (!read_motion(curve, record, error))
-        return false;
-    curve->channels = PP_SENSOR_CHANNELS;
-    if (!pp_curve_smooth(curve, fmin(smoothing / pp_curve_step(curve), most_smoothing), error))
-        return false;
-    const double length = sqrt(AXES); /* gives each axis a variance near 1 */
-    saturate(pp_curve_channel(curve, PP_SENSOR_ACCELERATION), curve->length, AXES, length);
-    saturate(pp_curve_channel(curve, PP_SENSOR_TURN), curve->length, AXES, length);
-    bool force_alone = pp_sensor_columns(&record->header) == 1U << PP_SENSOR_FORCE;
-    double *force = pp_curve_channel(curve, PP_SENSOR_FORCE);
-    pp_standardise(force, curve->length);
-    for (size_t i = 0; i < curve->length; i++)
-        force[i] *= force_alone ? length : force_weight;
-    return true;
+    return pp_sensor_motion(curve, record, error) &&
+           pp_sensor_normalise(curve, pp_sensor_columns(&record->header), error);
 }
 
 static bool add_column(pp_record *record, const char *name, const double *values, pp_error *error)
@@ -257,7 +260,7 @@ static bool add_column(pp_record *record, const char *name, const double *values
 bool pp_sensor_add_pen(pp_record *record, pp_error *error)
 {
     pp_curve curve = {0};
-    bool ok = read_motion(&curve, record, error) && add_column(record, "pen", curve.pen, error);
+    bool ok = pp_sensor_motion(&curve, record, error) && add_column(record, "pen", curve.pen, error);
     pp_curve_free(&curve);
     return ok;
 }
@@ -273,7 +276,7 @@ bool pp_sensor_add_columns(pp_record *record, pp_error *error)
                  {"amplitude", "ax", PP_SENSOR_AMPLITUDE},
                  {"phase", "ax", PP_SENSOR_PHASE}};
     pp_curve curve = {0};
-    bool ok = pp_sensor_signals(&curve, record, error) && add_column(record, "pen", curve.pen, error);
+    bool ok = read_signals(&curve, record, error) && add_column(record, "pen", curve.pen, error);
     for (size_t k = 0; ok && k < PP_COUNT(added); k++)
         if (pp_header_column(&record->header, added[k].needs) >= 0)
             ok = add_column(record, added[k].name, pp_curve_channel(&curve, added[k].channel), error);

@@ -29,14 +29,20 @@ unsigned pp_sensor_columns(const pp_header *header);
 /* A constant string that says why the record is too slight to be a signature, or NULL. */
 const char *pp_sensor_false_start(const pp_record *record);
 
-/* All PP_SENSOR_SIGNALS, in the record's units, one point for each row. Unless the record gives the pen
+/* The channels up to gravity, in the record's units, one point for each row. Unless the record gives the pen
  * state, it comes from the force. A NaN is an error. */
-bool pp_sensor_signals(pp_curve *curve, const pp_record *record, pp_error *error);
+bool pp_sensor_motion(pp_curve *curve, const pp_record *record, pp_error *error);
 
 /* For matching and reading: PP_SENSOR_CHANNELS, one point for each row, smoothed, free of units, with the
  * knocks of landing tamed. They are weighted already, and standardising them again would raise the noise of
  * an idle axis. */
 bool pp_sensor_channels(pp_curve *curve, const pp_record *record, pp_error *error);
+/* The same, in place, from what pp_sensor_motion() and pp_sensor_columns() gave. */
+bool pp_sensor_normalise(pp_curve *curve, unsigned sensors, pp_error *error);
+
+/* Scales `axes` adjacent channels together. Each vector keeps its direction, and unless it is among the small
+ * ones its squared length becomes nearly `axes`. */
+void pp_saturate(double *values, size_t length, size_t axes);
 
 /* Adds the column pen. */
 bool pp_sensor_add_pen(pp_record *record, pp_error *error);
