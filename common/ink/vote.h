@@ -1,0 +1,29 @@
+/* Settles the pen's state by segment (Munich 2.3.4). The thesis lets the vote rule every row; here it rules
+ * only those that penink was in doubt about, unless `sure` is 1. */
+#ifndef PP_INK_VOTE_H
+#define PP_INK_VOTE_H
+
+#include "trace/record.h"
+
+enum { PP_VOTE_STATES, PP_VOTE_CONFIDENCE, PP_VOTE_NONE };
+
+typedef struct {
+    int method;
+    double sure;          /* a state that is more probable than this is not in doubt */
+    int pen, ink, p_down; /* columns, or -1 */
+} pp_vote;
+
+void pp_vote_begin(pp_vote *vote, const pp_header *header);
+
+/* Fails for a row whose evidence has not been through penink. */
+bool pp_vote_check_row(const pp_vote *vote, const pp_record *record, size_t row, pp_error *error);
+
+bool pp_vote_is_down(const pp_vote *vote, const double *row);
+
+/* A known pen and a lost track are never in doubt. */
+bool pp_vote_in_doubt(const pp_vote *vote, const double *row);
+
+/* Holds the vote in each run of the first `count` rows that has one value in the column `segment`. */
+void pp_vote_by_segment(const pp_vote *vote, pp_record *record, size_t count, int segment);
+
+#endif

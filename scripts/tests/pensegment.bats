@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+load helpers
+
+# square RATE SIZE: four sides of half a second each, coming to rest at the corners.
+square() {
+    awk -v rate="$1" -v size="$2" 'BEGIN { split("0 1 1 0 0", x); split("0 0 1 1 0", y)
+        for (i = 0; i < 2 * rate; i++) { t = i / rate; k = int(2 * t) + 1
+            s = (1 - cos(3.14159265 * (2 * t - k + 1))) / 2
+            print t, size * (x[k] + s * (x[k + 1] - x[k])), size * (y[k] + s * (y[k + 1] - y[k])), 1 } }'
+}
+
+boundaries() {
+    awk '!/^#/ { if ($NF != last) printf "%s ", $1; last = $NF }' last=0
+}
+
+# line COUNT:PEN:P_DOWN:INK...: a straight line at even speed, as penink would leave it.
+line() {
+    echo "$@" | awk '{ print "#columns t x y pen p_down ink"
+        for (i = 1; i <= NF; i++) { split($i, run, ":")
+            for (k = 0; k < run[1]; k++) { print row / 50, row + 0, 0, run[2], run[3], run[4]; row++ } } }'
+}
+
+states() {
+    column pen | uniq -c | awk '{ printf "%s:%s ", $1, $2 }'
+}
+
+@test "pensegment cuts where the pen slows, in any unit and at any rate" {
+    [ "$(square 30 500 | pensegment | boundaries)" = "0.5 1 1.5 " ]
+    [ "$(square 240 0.01 | pensegment | boundaries)" = "0.5 1 1.5 " ]
+}
+
+@test "pensegment cuts at a sharp turn taken at speed" {
+    awk 'BEGIN { for (i = 0; i < 100; i++) print i / 100, (i < 50 ? i : 50), (i < 50 ? 0 : i - 50) }' >turn.pen
+    [ "$(pensegment turn.pen | boundaries)" = "0.5 " ]
+}
+
+@test "a known pen is never changed, and each change of it starts a segment" {
+    pensegment --sure 1 "$TESTDATA/note.pen" >out.pen
+    diff <(column pen out.pen) <(column pen "$TESTDATA/note.pen")
+    awk '!/^#/ { if (n++ && ($4 != pen && $5 == segment || $5 < segment || $5 > segment + 1)) exit 1
+        pen = $4; segment = $5 }' out.pen
+}
+
+@test "the vote mends a doubtful lift and spares a confident one" {
+    line 20:1:1:0.9 2:0:0.45:0.3 20:1:1:0.9 2:0:0.01:0 20:1:1:0.9 >lifts.pen
+    [ "$(pensegment lifts.pen | states)" = "42:1 2:0 20:1 " ]
+    [ "$(pensegment --vote confidence lifts.pen | states)" = "42:1 2:0 20:1 " ]
+    [ "$(pensegment --vote none lifts.pen | states)" = "20:1 2:0 20:1 2:0 20:1 " ]
+    [ "$(pensegment --sure 1 lifts.pen | states)" = "64:1 " ]
+}
+
+@test "the two votes count different things" {
+    line 6:1:0.6:0.55 4:0:0.4:0.1 >faint.pen
+    [ "$(pensegment --vote states faint.pen | states)" = "10:1 " ]
+    [ "$(pensegment --vote confidence faint.pen | states)" = "10:0 " ]
+}
+
+@test "a long straight stroke is one segment, though it leaves in parts" {
+    [ "$(line 1000:1:1:1 | pensegment | column segment | uniq -c | xargs)" = "1000 0" ]
+}
