@@ -1,0 +1,15 @@
+/* DTW and DPM cell by cell in plain C, as equation 3.12 has them. The tests hold the vector code to this, and
+ * the benchmark measures CDPM against it. */
+#ifndef PP_MATCH_REFERENCE_H
+#define PP_MATCH_REFERENCE_H
+
+#include "match/match.h"
+
+bool pp_match_reference(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
+                        pp_error *error);
+
+/* The cost of the step to points (i, j) that advances a by `down` and b by `across`, each 0 or 1. */
+double pp_step_cost(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, int i, int j,
+                    int down, int across);
+
+#endif
