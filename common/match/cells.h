@@ -39,6 +39,13 @@ typedef struct {
     size_t stride, step;
 } points;
 
+/* The totals of a block, and those of its neighbours. */
+typedef struct {
+    real *total, *diagonal, *above, *left;
+    bool becomes_left;  /* the totals also replace `left`, which can then stay in registers */
+    uint8_t *came_from; /* or NULL */
+} cells;
+
 static inline recipe recipe_for(const pp_matching *how, size_t channels, bool weighted)
 {
     return (recipe){how->method == PP_DPM, how->cost == PP_L1, weighted || how->penalty != 0, channels,
@@ -104,14 +111,12 @@ PP_INLINE void sum_differences(bool absolute, size_t channels, points a, points 
     }
 }
 
-PP_INLINE void choose(bool displacements, recipe how, points a, points b, const real *cost,
-                      const real *diagonal, const real *above, const real *left, real *total,
-                      uint8_t *came_from)
+PP_INLINE void choose(bool displacements, recipe how, points a, points b, const real *cost, cells block)
 {
 #pragma omp simd
     for (int k = 0; k < BLOCK; k++) {
         real weight = how.adorned ? value_of(a, WEIGHT, k) * value_of(b, WEIGHT, k) : 1;
-        real both = diagonal[k], down = above[k], across = left[k];
+        real both = block.diagonal[k], down = block.above[k], across = block.left[k];
         if (displacements) {
             both += weight * cost[k];
             down += weight * value_of(a, COST_ALONE, k);
@@ -123,15 +128,16 @@ PP_INLINE void choose(bool displacements, recipe how, points a, points b, const 
         }
         /* The left neighbour comes last: in lanes it is the one that was computed just before. */
         real early = PP_MIN(down, both), best = PP_MIN(across, early);
-        if (came_from)
-            came_from[k] = across < early ? FROM_LEFT : down < both ? FROM_ABOVE : FROM_DIAGONAL;
-        total[k] = displacements ? best : best + weight * cost[k];
+        if (block.came_from)
+            block.came_from[k] = across < early ? FROM_LEFT : down < both ? FROM_ABOVE : FROM_DIAGONAL;
+        best = displacements ? best : best + weight * cost[k];
+        block.total[k] = best;
+        if (block.becomes_left)
+            block.left[k] = best;
     }
 }
 
-/* The totals of a block from those of its neighbours. `total` may be `left`, and `came_from` may be NULL. */
-PP_INLINE void relax(recipe how, points a, points b, const real *diagonal, const real *above,
-                     const real *left, real *total, uint8_t *came_from)
+PP_INLINE void relax(recipe how, points a, points b, cells block)
 {
     real cost[BLOCK];
     if (how.absolute)
@@ -139,9 +145,9 @@ PP_INLINE void relax(recipe how, points a, points b, const real *diagonal, const
     else
         sum_differences(false, how.channels, a, b, cost);
     if (how.displacements)
-        choose(true, how, a, b, cost, diagonal, above, left, total, came_from);
+        choose(true, how, a, b, cost, block);
     else
-        choose(false, how, a, b, cost, diagonal, above, left, total, came_from);
+        choose(false, how, a, b, cost, block);
 }
 
 #endif

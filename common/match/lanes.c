@@ -13,7 +13,7 @@ struct pp_lanes {
     int lengths[BLOCK], columns;
     double noise[BLOCK];
     real *members; /* [column][plane][lane] */
-    real *totals;  /* [column][lane], for one row; column -1 exists */
+    real *totals;  /* [column][lane], from column -1, for the last even and the last odd row */
     real *query;   /* [plane][row] */
     int *bounds;   /* [lane][first or last][row] */
     real storage[];
@@ -31,14 +31,14 @@ pp_lanes *pp_lanes_pack(const pp_sequence *const *members, size_t count, const p
     size_t columns = 0, channels = members[0]->channels, planes = FIRST_CHANNEL + channels;
     for (size_t k = 0; k < count; k++)
         columns = PP_MAX(columns, members[k]->length);
-    size_t reals = ((planes + 1) * columns + 2) * BLOCK + planes * QUERY_STRIDE, line = BLOCK * sizeof(real);
+    size_t reals = ((planes + 2) * columns + 3) * BLOCK + planes * QUERY_STRIDE, line = BLOCK * sizeof(real);
     pp_lanes *lanes = pp_alloc(1, sizeof *lanes + reals * sizeof(real), error);
     if (!lanes)
         return NULL;
     *lanes = (pp_lanes){*how, count, channels, .columns = (int)columns};
     lanes->members = lanes->storage + (line - (uintptr_t)lanes->storage % line) / sizeof(real);
-    lanes->totals = lanes->members + (planes * columns + 1) * BLOCK;
-    lanes->query = lanes->totals + columns * BLOCK;
+    lanes->totals = lanes->members + planes * columns * BLOCK;
+    lanes->query = lanes->totals + 2 * (columns + 1) * BLOCK;
     for (size_t k = 0; k < count; k++) {
         lanes->weighted |= members[k]->weights != NULL;
         lanes->lengths[k] = (int)members[k]->length;
@@ -79,44 +79,47 @@ PP_INLINE void find_span(const pp_lanes *lanes, int row, row_span *span)
     }
 }
 
+PP_INLINE real *totals_at(const pp_lanes *lanes, int row, int column)
+{
+    return lanes->totals + (ptrdiff_t)((row & 1) * (lanes->columns + 1) + column + 1) * BLOCK;
+}
+
 /* Columns `from` to `to` of a row. With a span, lanes outside their own columns are shut. */
-PP_INLINE void relax_columns(recipe how, pp_lanes *lanes, int row, int from, int to, const row_span *span,
-                             real *restrict diagonal, real *restrict left)
+PP_INLINE void relax_columns(recipe how, pp_lanes *lanes, int row, int from, int to, const row_span *span)
 {
     size_t column_size = (FIRST_CHANNEL + how.channels) * BLOCK;
-    const real *restrict query = lanes->query + row, *restrict members = lanes->members;
-    real *restrict totals = lanes->totals;
-    for (int j = from; j <= to; j++) {
-        real *above = totals + (ptrdiff_t)j * BLOCK;
-        relax(how, (points){query, QUERY_STRIDE, 0}, (points){members + (size_t)j * column_size, BLOCK, 1},
-              diagonal, above, left, left, NULL);
+    const real *query = lanes->query + row, *members = lanes->members + (size_t)from * column_size;
+    real *total = totals_at(lanes, row, from), *above = totals_at(lanes, row + 1, from), left[BLOCK];
+    memcpy(left, total - BLOCK, sizeof left);
+    for (int j = from; j <= to; j++, total += BLOCK, above += BLOCK, members += column_size) {
+        relax(how, (points){query, QUERY_STRIDE, 0}, (points){members, BLOCK, 1},
+              (cells){total, above - BLOCK, above, left, .becomes_left = true});
+        if (span) {
 #pragma omp simd
-        for (int k = 0; k < BLOCK; k++) {
-            if (span)
-                left[k] = (j < span->first[k]) | (j > span->last[k]) ? INFINITY : left[k];
-            diagonal[k] = above[k];
-            above[k] = left[k];
+            for (int k = 0; k < BLOCK; k++)
+                total[k] = left[k] = (j < span->first[k]) | (j > span->last[k]) ? INFINITY : left[k];
         }
     }
 }
 
+PP_INLINE void fill(real *totals, int columns, real value)
+{
+    for (int i = 0; i < columns * BLOCK; i++)
+        totals[i] = value;
+}
+
 PP_INLINE void relax_rows(recipe how, pp_lanes *lanes, int rows)
 {
-    for (int i = -BLOCK; i < lanes->columns * BLOCK; i++)
-        lanes->totals[i] = i < 0 ? 0 : INFINITY;
+    fill(lanes->totals, 2 * (lanes->columns + 1), INFINITY);
+    fill(totals_at(lanes, 1, -1), 1, 0);
     row_span span = {0};
     for (int row = 0; row < rows; row++) {
         find_span(lanes, row, &span);
-        real diagonal[BLOCK], left[BLOCK], *before = lanes->totals + (ptrdiff_t)(span.any_first - 1) * BLOCK;
-#pragma omp simd
-        for (int k = 0; k < BLOCK; k++) {
-            diagonal[k] = before[k];
-            left[k] = before[k] = INFINITY;
-        }
+        fill(totals_at(lanes, row, span.any_first - 1), 1, INFINITY);
         int open_last = PP_MAX(span.all_last, span.all_first - 1);
-        relax_columns(how, lanes, row, span.any_first, span.all_first - 1, &span, diagonal, left);
-        relax_columns(how, lanes, row, span.all_first, open_last, NULL, diagonal, left);
-        relax_columns(how, lanes, row, open_last + 1, span.any_last, &span, diagonal, left);
+        relax_columns(how, lanes, row, span.any_first, span.all_first - 1, &span);
+        relax_columns(how, lanes, row, span.all_first, open_last, NULL);
+        relax_columns(how, lanes, row, open_last + 1, span.any_last, &span);
     }
 }
 
@@ -141,7 +144,7 @@ void pp_lanes_match(pp_lanes *lanes, const pp_sequence *query, double distances[
     }
     (pp_cpu_has_avx2() ? relax_avx2 : relax_plain)(how, lanes, rows);
     for (size_t k = 0; k < lanes->count; k++) {
-        double distance = lanes->totals[(size_t)(lanes->lengths[k] - 1) * BLOCK + k];
+        double distance = totals_at(lanes, rows - 1, lanes->lengths[k] - 1)[k];
         distances[k] =
             pp_float_suffices(&lanes->matching, distance, noise + lanes->noise[k]) ? distance : NAN;
     }

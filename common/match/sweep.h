@@ -58,7 +58,7 @@ PP_INLINE void sweep_strip(recipe how, plane *p, int strip, bool with_path)
 {
     /* Three diagonals, indexed by the row within the strip, with room for row -1 and for a block too many. */
     _Alignas(64) real storage[3][BLOCK + STRIP + BLOCK];
-    real *older = storage[0] + BLOCK, *old = storage[1] + BLOCK, *new = storage[2] + BLOCK;
+    real *older = storage[0] + BLOCK, *old = storage[1] + BLOCK, *now = storage[2] + BLOCK;
     int top = strip * STRIP, bottom = bottom_of(p, strip), low = top, high = top;
     int start = top + p->first[top], end = bottom + p->last[bottom];
     size_t cell = with_path ? p->strip_cells[strip] : 0, a_stride = p->a_stride, b_stride = p->b_stride;
@@ -75,20 +75,21 @@ PP_INLINE void sweep_strip(recipe how, plane *p, int strip, bool with_path)
         const real *a = p->a + top, *b = p->b + (p->columns - 1 - diagonal + low);
         uint8_t *came_from = with_path ? p->came_from + cell : NULL;
         for (ptrdiff_t i = low - top, k = 0; i <= high - top; i += BLOCK, k += BLOCK)
-            relax(how, (points){a + i, a_stride, 1}, (points){b + k, b_stride, 1}, older + i - 1, old + i - 1,
-                  old + i, new + i, with_path ? came_from + k : NULL);
-        new[high + 1 - top] = (real)INFINITY;
-        new[low - 1 - top] = low == top ? above_strip(p, top, diagonal - top + 1) : (real)INFINITY;
+            relax(how, (points){a + i, a_stride, 1}, (points){b + k, b_stride, 1},
+                  (cells){now + i, older + i - 1, old + i - 1, old + i,
+                          .came_from = with_path ? came_from + k : NULL});
+        now[high + 1 - top] = (real)INFINITY;
+        now[low - 1 - top] = low == top ? above_strip(p, top, diagonal - top + 1) : (real)INFINITY;
         if (high == bottom && low <= high)
-            p->edge[diagonal - bottom] = new[bottom - top];
+            p->edge[diagonal - bottom] = now[bottom - top];
         if (with_path) {
             p->origin[p->strip_origin[strip] + (size_t)(diagonal - start)] = cell - (size_t)low;
             cell += (size_t)(high + 1 - low);
         }
         real *spare = older;
         older = old;
-        old = new;
-        new = spare;
+        old = now;
+        now = spare;
     }
     atomic_store_explicit(&p->reached[strip], INT_MAX, memory_order_release);
 }
@@ -119,18 +120,18 @@ static bool make_room_for_path(plane *p, pp_error *error)
     if (!p->strip_origin)
         return false;
     p->strip_cells = p->strip_origin + p->strips;
-    size_t diagonals = 0, cells = 0;
+    size_t diagonals = 0, bytes = 0;
     for (int strip = 0; strip < p->strips; strip++) {
         int top = strip * STRIP, bottom = bottom_of(p, strip);
         p->strip_origin[strip] = diagonals;
-        p->strip_cells[strip] = cells;
+        p->strip_cells[strip] = bytes;
         diagonals += (size_t)(bottom + p->last[bottom] - top - p->first[top] + 1);
         for (int i = top; i <= bottom; i++)
-            cells += (size_t)(p->last[i] - p->first[i] + 1);
-        cells += BLOCK;
+            bytes += (size_t)(p->last[i] - p->first[i] + 1);
+        bytes += BLOCK;
     }
     return (p->origin = pp_alloc(diagonals, sizeof *p->origin, error)) &&
-           (p->came_from = pp_alloc(cells, 1, error));
+           (p->came_from = pp_alloc(bytes, 1, error));
 }
 
 static bool trace_back(const plane *p, pp_path *path, pp_error *error)
