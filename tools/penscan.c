@@ -87,6 +87,8 @@ static bool copy_frames(pp_scan *scan, pp_error *error)
             return errno == EPIPE;
         cli_progress("%.1f s of video", frame.time);
     }
+    if (next == PP_FAILED)
+        pp_y4m_abandon(&writer);
     return next == PP_END && (pp_y4m_end(&writer, error) || errno == EPIPE);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/input.h"
 #include "video/frame.h"
+#include "video/outlet.h"
 
 enum { PP_MAX_SOURCE_NAME = 1024 };
 
@@ -35,12 +36,14 @@ typedef struct {
     FILE *stream;
     pp_video_format format;
     size_t name_written;
+    pp_outlet outlet;
 } pp_y4m_writer;
 
 /* These leave errno set when they fail, so that a caller can tell EPIPE. Each frame is flushed. */
 bool pp_y4m_begin(pp_y4m_writer *writer, FILE *stream, const pp_video_format *format, pp_error *error);
 bool pp_y4m_write(pp_y4m_writer *writer, const pp_frame *frame, pp_error *error);
-/* Left out after a failure, so that the reader knows. */
 bool pp_y4m_end(pp_y4m_writer *writer, pp_error *error);
+/* Releases the writer without the end mark, so that the reader knows of a failure. Harmless after the end. */
+void pp_y4m_abandon(pp_y4m_writer *writer);
 
 #endif
