@@ -4,13 +4,21 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/cli.h"
+#include "video/camera.h"
 #include "video/scan.h"
 
+static volatile sig_atomic_t interrupted;
+static pp_source *volatile camera;
 static pp_scan_settings settings;
+static pp_camera_settings camera_settings = {.gain = -1, .stop = &interrupted};
 static double crop[4] = {NAN}, size[2] = {NAN};
-static const char *times_path;
+static const char *times_path, *mode;
+static bool list, realtime;
 
 static const pp_option options[] = {
     {"start", .argument = "S", .real = &settings.start, .max = 1e9, .help = "begin S seconds in"},
@@ -28,10 +36,18 @@ static const pp_option options[] = {
     {"fields", .argument = "auto|top|bottom|none", .choice = &settings.fields,
      .help = "which field of interlaced video comes first"},
     {"fps", .argument = "RATE", .real = &settings.rate, .min = 1e-3, .max = 1e4,
-     .help = "frames a second, replacing a file's times; 30 for a folder"},
+     .help = "frames a second of a camera, a folder (30) or a mistimed file"},
     {"times", .argument = "FILE", .text = &times_path, .help = "each frame's time in seconds, one a line"},
+    {"keep-repeats", .flag = &settings.keep_repeats, .help = "keep the copies that pad a video's rate"},
+    {"realtime", .flag = &realtime, .help = "give each frame at its time, as a camera would"},
     {"name", .argument = "TEXT", .text = &settings.name,
      .help = "the record's id, in place of the source's name"},
+    {"list", .flag = &list, .help = "list the cameras and their modes"},
+    {"mode", .argument = "WxH", .text = &mode, .help = "the camera's picture size"},
+    {"exposure", .argument = "MS", .real = &camera_settings.exposure, .min = 0.1, .max = 1000,
+     .help = "the camera's exposure, in milliseconds"},
+    {"gain", .argument = "N", .integer = &camera_settings.gain, .max = 65535,
+     .help = "the camera's gain, in its own units"},
     {0},
 };
 
@@ -63,14 +79,71 @@ static void complete_settings(void)
         settings.times = pp_input_open(times_path, &error);
         cli_check(settings.times, &error);
     }
+    char extra;
+    if (mode &&
+        (sscanf(mode, "%5d%*1[x,]%5d%c", &camera_settings.width, &camera_settings.height, &extra) != 2 ||
+         camera_settings.width < 1))
+        cli_die("--mode: '%s' is not a size; give one from penscan --list, such as 1280x720", mode);
+    camera_settings.sets_gain = camera_settings.gain >= 0;
+}
+
+/* The first Ctrl-C ends the video. Any other signal kills, once the camera is as it was found. */
+static void on_camera_signal(int number)
+{
+    if (number == SIGINT && !interrupted) {
+        interrupted = 1;
+        return;
+    }
+    if (camera)
+        pp_camera_restore(camera);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static pp_source *open_camera(const char *path, pp_error *error)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < PP_COUNT(numbers); i++) {
+        struct sigaction inherited, action = {.sa_handler = on_camera_signal, .sa_flags = SA_RESTART};
+        sigaction(numbers[i], &action, &inherited);
+        if (inherited.sa_handler == SIG_IGN && numbers[i] != SIGINT)
+            sigaction(numbers[i], &inherited, NULL);
+        sigaddset(&held, numbers[i]);
+    }
+    camera_settings.rate = settings.rate;
+    settings.rate = 0;
+    settings.keep_repeats = true;
+    sigprocmask(SIG_BLOCK, &held, &before);
+    camera = pp_camera_source(path, &camera_settings, error);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return camera;
 }
 
 static pp_source *open_source(const char *path, pp_error *error)
 {
     struct stat status;
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
+    if (exists ? S_ISCHR(status.st_mode) : strncmp(path, "/dev/v", strlen("/dev/v")) == 0)
+        return open_camera(path, error);
+    if (mode || camera_settings.exposure || camera_settings.sets_gain)
+        cli_die("%s: this is not a camera; leave out --mode, --exposure and --gain", path);
+    if (exists && S_ISDIR(status.st_mode))
         return pp_folder_source(path, !settings.grey, error);
+    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
+        cli_die("no source was given; name a video file, a folder or a camera (see --list)");
     return pp_file_source(path, error);
+}
+
+static void wait_for(double time)
+{
+    static struct timespec start;
+    if (time == 0)
+        clock_gettime(CLOCK_MONOTONIC, &start);
+    double due = time + 1e-9 * (double)start.tv_nsec;
+    struct timespec until = {start.tv_sec + (time_t)due, (long)(1e9 * (due - floor(due)))};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
 }
 
 /* A reader that has had enough is no failure. */
@@ -81,20 +154,38 @@ static bool copy_frames(pp_scan *scan, pp_error *error)
     pp_frame frame;
     pp_next next;
     while ((next = pp_scan_read(scan, &frame, error)) == PP_ITEM) {
+        if (realtime)
+            wait_for(frame.time);
         bool begun = writer.stream || pp_y4m_begin(&writer, stdout, format, error);
         memcpy(writer.format.name, format->name, sizeof format->name); /* a long one arrives in pieces */
         if (!begun || !pp_y4m_write(&writer, &frame, error))
             return errno == EPIPE;
-        cli_progress("%.1f s of video", frame.time);
+        if (!camera && !realtime)
+            cli_progress("%.1f s of video", frame.time);
     }
     if (next == PP_FAILED)
         pp_y4m_abandon(&writer);
     return next == PP_END && (pp_y4m_end(&writer, error) || errno == EPIPE);
 }
 
+static void release_camera(void)
+{
+    pp_camera_losses lost = pp_camera_lost(camera);
+    if (lost.dropped || lost.corrupt)
+        cli_warn("%ld frames were dropped and %ld were corrupt; if that is many, try a smaller --mode",
+                 lost.dropped, lost.corrupt);
+    pp_camera_restore(camera);
+    camera = NULL;
+}
+
 int main(int argc, char **argv)
 {
+    pp_error error;
     cli_operands operands = cli_start(&tool, argc, argv);
+    if (list) {
+        cli_check(pp_camera_list(stdout, &error), &error);
+        return cli_finish();
+    }
     if (operands.count > 1)
         cli_die("one source is read at a time; for many videos, use penbatch");
     const char *path = operands.count ? operands.paths[0] : "-";
@@ -102,9 +193,12 @@ int main(int argc, char **argv)
     cli_refuse_terminal("frames");
     signal(SIGPIPE, SIG_IGN);
 
-    pp_error error;
-    pp_scan *scan = pp_scan_open(open_source(path, &error), path, &settings, &error);
-    bool good = scan && copy_frames(scan, &error);
+    pp_source *source = open_source(path, &error);
+    pp_scan *scan = pp_scan_open(source, path, &settings, &error);
+    cli_check(scan, &error);
+    bool good = copy_frames(scan, &error);
+    if (camera)
+        release_camera();
     pp_scan_close(scan);
     pp_input_close(settings.times);
     cli_check(good, &error);

@@ -276,7 +276,6 @@ static bool open_decoder(movie_source *movie, pp_error *error)
 
     double rate = av_q2d(stream->avg_frame_rate.num ? stream->avg_frame_rate : stream->r_frame_rate);
     movie->source.rate = rate >= 1e-3 && rate <= 1e4 ? rate : 30;
-    movie->source.duration = fmax(0, (double)stream->duration * av_q2d(stream->time_base));
     const void *matrix = display_matrix_of(stream);
     if (matrix)
         movie->orientation = orientation_of(matrix);

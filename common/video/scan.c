@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "video/convert.h"
+#include "video/repeats.h"
 
 /* Times are written in microseconds. */
 static const double TICK = 1e-6;
@@ -29,6 +30,7 @@ struct pp_scan {
     int upright_width, upright_height; /* of the first frame */
     pp_frame field, upright, grey_chroma;
     pp_converter fitter, scaler;
+    pp_repeats repeats;
 };
 
 static bool is_standard_input(const char *path)
@@ -77,6 +79,7 @@ void pp_scan_close(pp_scan *scan)
     pp_frame_free(&scan->grey_chroma);
     pp_converter_free(&scan->fitter);
     pp_converter_free(&scan->scaler);
+    pp_repeats_free(&scan->repeats);
     free(scan);
 }
 
@@ -241,7 +244,7 @@ static pp_next advance(pp_scan *scan, bool *second_field, double *time, pp_error
     return scan->settings.end && *time >= scan->settings.end - TICK ? PP_END : PP_ITEM;
 }
 
-pp_next pp_scan_read(pp_scan *scan, pp_frame *frame, pp_error *error)
+static pp_next next_frame(pp_scan *scan, pp_frame *frame, pp_error *error)
 {
     bool second_field;
     double time = 0;
@@ -264,4 +267,17 @@ pp_next pp_scan_read(pp_scan *scan, pp_frame *frame, pp_error *error)
     frame->time = scan->frame_count++ ? fmax(time - scan->first_time, scan->last_time + 2 * TICK) : 0;
     scan->last_time = frame->time;
     return PP_ITEM;
+}
+
+pp_next pp_scan_read(pp_scan *scan, pp_frame *frame, pp_error *error)
+{
+    pp_next next;
+    bool is_copy = false;
+    do {
+        next = next_frame(scan, frame, error);
+        if (next == PP_ITEM && !scan->settings.keep_repeats &&
+            !pp_repeats_check(&scan->repeats, frame, &is_copy, error))
+            return PP_FAILED;
+    } while (next == PP_ITEM && is_copy);
+    return next;
 }

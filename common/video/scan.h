@@ -17,6 +17,7 @@ typedef struct {
     pp_region crop;
     double scale;      /* a factor, or else */
     int width, height; /* a size */
+    bool keep_repeats; /* see video/repeats.h */
     const char *name;  /* replaces the source's */
 } pp_scan_settings;
 

@@ -25,7 +25,6 @@ struct pp_source {
     /* Known once a picture has been read. */
     double rate;
     bool full_range;
-    double duration;  /* seconds, or 0 */
     const char *name; /* NULL unless the source carries one */
 };
 
