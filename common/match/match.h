@@ -15,6 +15,9 @@
 #define PP_MAX_CELLS 4e10
 #define PP_MAX_PATH_CELLS 1e9
 
+/* This band leaves only the cells nearest to the straight path. */
+#define PP_NARROWEST_BAND 0.5
+
 typedef enum {
     PP_DPM,  /* each step costs the difference between the two displacements (equation 3.1) */
     PP_CDPM, /* the same, but the path may cross the grid between points; squared cost, no weights or penalty
