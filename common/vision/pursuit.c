@@ -1,0 +1,130 @@
+#include "vision/pursuit.h"
+
+#include "base/memory.h"
+
+enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7 };
+
+/* Scores are means of the coarse and the fine correlation. */
+static const float sure_score = 0.88F, followed_score = 0.68F, regained_score = 0.8F;
+static const double longest_prediction = 0.1;
+
+static void restart(pp_pursuit *pursuit, const pp_scene *scene)
+{
+    pp_kalman_start(&pursuit->filter, scene->time, pursuit->pose.origin, scene->size);
+}
+
+void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement pose)
+{
+    pursuit->pose = (pp_placement){pose.origin, pp_spot_scale(pose.axis, pp_tip_step(scene))};
+    pursuit->match = pursuit->usual_match = 1;
+    pursuit->seen_time = pursuit->moved_time = scene->time;
+    pursuit->learnt_at = pursuit->rested_at = pose.origin;
+    pp_tip_start(&pursuit->tip, scene, pursuit->pose);
+    restart(pursuit, scene);
+}
+
+typedef struct {
+    pp_sighting sighting;
+    float score, worth; /* the worth is less for a place far from the expected one */
+} finding;
+
+static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected, int reach,
+                   float recency, finding *best)
+{
+    const pp_tip *tip = &pursuit->tip;
+    float blend[PP_COUNT(tip->recent)];
+    for (size_t i = 0; i < PP_COUNT(blend); i++)
+        blend[i] = tip->lasting[i] + recency * (tip->recent[i] - tip->lasting[i]);
+    pp_pattern pattern;
+    pp_pattern_set(&pattern, blend, PP_GLANCE_SIDE);
+
+    pp_spot corner = pp_spot_add(pp_to_shrunk(expected.origin, scene->factor), tip->glance_corner);
+    pp_spot whole = {rintf(corner.x), rintf(corner.y)}, fraction = pp_spot_sub(corner, whole);
+    pp_surface surface;
+    pp_peak peaks[PEAKS];
+    float pull = 0.002F;
+    pp_correlate(&scene->coarse, &pattern, (int)whole.x, (int)whole.y, reach, &surface);
+    int count = pp_find_peaks(&surface, fraction, pull, peaks, PEAKS);
+    for (int i = 0; i < count && best->score < sure_score; i++) {
+        pp_spot shift = pp_spot_sub(peaks[i].shift, fraction);
+        float penalty = pull * pp_spot_length(shift);
+        if ((peaks[i].score + 1) / 2 - penalty < fmaxf(best->worth + 0.03F, followed_score + 0.05F))
+            continue;
+        pp_placement guess = {pp_spot_add(expected.origin, pp_spot_scale(shift, (float)scene->factor)),
+                              expected.axis};
+        finding next;
+        pp_tip_align(tip, scene, guess, &next.sighting);
+        next.score = (peaks[i].score + next.sighting.match) / 2;
+        next.worth = next.score - penalty;
+        if (next.worth > best->worth && pp_is_inside(&scene->fine, next.sighting.pose.origin, 0))
+            *best = next;
+    }
+}
+
+static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *found)
+{
+    pp_spot at = found->sighting.pose.origin;
+    float step = pp_tip_step(scene), stride = pp_spot_distance(at, pursuit->pose.origin) / step;
+    pursuit->pose = found->sighting.pose;
+    pursuit->match = found->sighting.match;
+    pursuit->usual_match += 0.3F * (pursuit->match - pursuit->usual_match);
+    pursuit->seen_time = scene->time;
+    if (pp_spot_distance(at, pursuit->rested_at) > 2 * step) {
+        pursuit->rested_at = at;
+        pursuit->moved_time = scene->time;
+    }
+    /* A resting tip would teach the template its background, and a fast or half hidden one a wrong look. */
+    if (pp_spot_distance(at, pursuit->learnt_at) > 1.5F * step &&
+        pp_is_inside(&scene->fine, pp_place(pursuit->pose, (pp_spot){PP_TIP_SIDE / 2.0F, 0}), 0)) {
+        float sharpness = 1 / (1 + stride * stride / 300),
+              trust = PP_CLAMP((found->score - followed_score) / 0.15F, 0.1F, 1);
+        pp_tip_learn(&pursuit->tip, scene, &found->sighting, sharpness * trust);
+        pursuit->learnt_at = at;
+    }
+}
+
+bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene)
+{
+    bool fresh = scene->time - pursuit->seen_time < longest_prediction;
+    pp_kalman predicted = pursuit->filter;
+    pp_kalman_predict(&predicted, scene->time);
+    /* Writing turns sharply, so the search covers both the prediction and a dead stop. */
+    pp_placement expected = pursuit->pose;
+    if (fresh)
+        expected.origin = pp_spot_mix(expected.origin, pp_kalman_position(&predicted), 0.6F);
+    float doubt = 2 * sqrtf((float)predicted.covariance[0][0]) +
+                  pp_spot_distance(expected.origin, pursuit->pose.origin);
+    int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, PP_MAX_REACH) | 7;
+
+    finding best = {.score = 0, .worth = 0};
+    search(pursuit, scene, expected, reach, 0.6F, &best);
+    if (best.score < regained_score && reach < 31)
+        search(pursuit, scene, expected, 31, 0.6F, &best);
+    if (best.score < (fresh ? followed_score : regained_score))
+        return false;
+    accept(pursuit, scene, &best);
+    pp_kalman_correct(&predicted, pursuit->pose.origin, scene->unit);
+    pursuit->filter = predicted;
+    if (!fresh)
+        restart(pursuit, scene);
+    return true;
+}
+
+bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place)
+{
+    finding best = {.score = 0, .worth = 0};
+    search(pursuit, scene, (pp_placement){place, pursuit->tip.usual_axis}, REGAIN_REACH, 0, &best);
+    if (best.score < regained_score)
+        return false;
+    accept(pursuit, scene, &best);
+    restart(pursuit, scene);
+    return true;
+}
+
+void pp_pursuit_recentre(pp_pursuit *pursuit, const pp_scene *scene, pp_spot shift)
+{
+    pp_tip_recentre(&pursuit->tip, scene, pursuit->pose, shift);
+    pursuit->pose.origin = pp_spot_add(pursuit->pose.origin, shift);
+    pursuit->filter.state[0][0] += shift.x;
+    pursuit->filter.state[1][0] += shift.y;
+}

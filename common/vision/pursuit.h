@@ -1,0 +1,28 @@
+/* Follows one tip from frame to frame (Munich, 2.2.2): the Kalman filter says where to look and how widely,
+ * correlation in the coarse picture offers places, and the template picks one and refines it. */
+#ifndef PP_VISION_PURSUIT_H
+#define PP_VISION_PURSUIT_H
+
+#include "vision/kalman.h"
+#include "vision/tip.h"
+
+typedef struct {
+    pp_tip tip;
+    pp_kalman filter;
+    pp_placement pose; /* where it was last seen */
+    float match, usual_match;
+    double seen_time, moved_time;
+    pp_spot learnt_at, rested_at;
+} pp_pursuit;
+
+/* `pose` has a unit axis. */
+void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement pose);
+
+/* Looks near the prediction. These return whether the tip was seen, and then update the pursuit. */
+bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene);
+/* Looks round a place where a tip that was lost may have come back. */
+bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place);
+
+void pp_pursuit_recentre(pp_pursuit *pursuit, const pp_scene *scene, pp_spot shift);
+
+#endif

@@ -1,0 +1,50 @@
+/* The current frame at the scales that the tracker works at, and where it shows bare paper.
+ * All lengths in the tracker are shares of `size`, which is why nobody tunes it for a resolution. */
+#ifndef PP_VISION_SCENE_H
+#define PP_VISION_SCENE_H
+
+#include "vision/pixels.h"
+
+enum { PP_SCENE_MEMORY = 4, PP_MIN_SCENE_SIDE = 48 };
+
+typedef struct {
+    int reduction; /* frame pixels to a pixel of `fine`; above 1 only past 1080p */
+    int factor;    /* pixels of `fine` to a pixel of `coarse` */
+    float size;    /* the square root of the area of `fine` */
+    float unit;    /* about half the width of a ballpoint's line, and at least 1 */
+
+    double time;
+    pp_image fine, coarse;
+    bool repeated; /* a copy of the frame before, in the midst of movement */
+    int changed;   /* coarse pixels that differ from the frame before */
+
+    /* The slower work is done on ticks, some 15 a second, and what follows dates from the last one. */
+    bool tick;
+    long ticks;
+    double tick_time;
+    pp_image past[PP_SCENE_MEMORY]; /* `coarse` at the last ticks, newest first */
+    pp_image bare; /* `coarse` with lines closed over, dark things widened, and skin darkened */
+    int paper;     /* the brightness of well-lit paper */
+
+    pp_image reduced, previous, redness, spare;
+    double movement_time;
+    int movement;
+} pp_scene;
+
+bool pp_scene_init(pp_scene *scene, int width, int height, pp_error *error);
+void pp_scene_free(pp_scene *scene);
+
+/* The frame must last until the next call. */
+void pp_scene_update(pp_scene *scene, const pp_frame *frame);
+
+/* Near 1 on well-lit paper, less in shadow or on a hand, 0 outside the picture. */
+static inline float pp_scene_light(const pp_scene *scene, pp_spot p)
+{
+    if (!pp_is_inside(&scene->fine, p, 0))
+        return 0;
+    int x = (int)p.x / scene->factor, y = (int)p.y / scene->factor;
+    const pp_image *bare = &scene->bare;
+    return (float)pp_image_row(bare, y - (y >= bare->height))[x - (x >= bare->width)] / (float)scene->paper;
+}
+
+#endif

@@ -1,0 +1,210 @@
+#include "vision/tip.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+enum {
+    SIDE = PP_TIP_SIDE,
+    AREA = PP_TIP_AREA,
+    GLANCE_AREA = PP_GLANCE_SIDE * PP_GLANCE_SIDE,
+    MAX_ROUNDS = 8
+};
+
+static const pp_spot ballpoint = {8, SIDE / 2.0F};
+static const float first_variance = 60, least_variance = 25, slowest_learning = 0.04F;
+
+/* Each template pixel's place from the ballpoint, and how surely it lies on a pen's cone. */
+static struct {
+    float x[AREA], y[AREA], prior[AREA];
+} grid;
+
+__attribute__((constructor)) static void lay_grid(void)
+{
+    for (int i = 0; i < AREA; i++) {
+        int column = i % SIDE, row = i / SIDE;
+        float x = (float)column - ballpoint.x, y = (float)row - ballpoint.y;
+        float outside = fmaxf(0, fabsf(y) * 0.8F - x * 0.6F - 3) / 3, reach = (x * x + y * y) / (20 * 20);
+        bool on_border = column == 0 || row == 0 || column == SIDE - 1 || row == SIDE - 1;
+        grid.x[i] = x;
+        grid.y[i] = y;
+        grid.prior[i] = on_border ? 0 : 1 / ((1 + outside * outside) * (1 + reach));
+    }
+}
+
+float pp_tip_step(const pp_scene *scene)
+{
+    return fmaxf(0.8F, scene->size / 560);
+}
+
+static void take_picture(const pp_scene *scene, pp_placement pose, float *picture)
+{
+    pp_sample(&scene->fine, pp_placement_at(pose, pp_spot_scale(ballpoint, -1)), SIDE, SIDE, picture);
+}
+
+static void take_glance(const pp_tip *tip, const pp_scene *scene, pp_spot at, float *glance)
+{
+    pp_placement pose = {pp_spot_add(pp_to_shrunk(at, scene->factor), tip->glance_corner), {1, 0}};
+    pp_sample(&scene->coarse, pose, PP_GLANCE_SIDE, PP_GLANCE_SIDE, glance);
+}
+
+PP_WIDE void pp_tip_weigh(pp_tip *tip)
+{
+    for (int i = 0; i < AREA; i++)
+        tip->weight[i] = grid.prior[i] / (tip->variance[i] + least_variance);
+}
+
+void pp_tip_start(pp_tip *tip, const pp_scene *scene, pp_placement pose)
+{
+    float half = (PP_GLANCE_SIDE - 1) / 2.0F;
+    tip->glance_corner =
+        pp_spot_sub(pp_spot_scale(pp_spot_unit(pose.axis), 0.7F * half), (pp_spot){half, half});
+    tip->usual_axis = pose.axis;
+    tip->views = 1;
+    take_picture(scene, pose, tip->mean);
+    take_glance(tip, scene, pose.origin, tip->recent);
+    memcpy(tip->lasting, tip->recent, sizeof tip->lasting);
+    for (int i = 0; i < AREA; i++)
+        tip->variance[i] = first_variance;
+    pp_tip_weigh(tip);
+}
+
+/* The weighted correlation, and the line that gives the picture the template's brightness and contrast. */
+typedef struct {
+    float correlation, gain, bias;
+} likeness;
+
+PP_WIDE static likeness compare(const float *mean, const float *picture, const float *weight)
+{
+    float total = 0, sum_m = 0, sum_p = 0, sum_mm = 0, sum_pp = 0, sum_mp = 0;
+#pragma omp simd reduction(+ : total, sum_m, sum_p, sum_mm, sum_pp, sum_mp)
+    for (int i = 0; i < AREA; i++) {
+        float m = mean[i] - 128, p = picture[i] - 128, w = weight[i];
+        total += w;
+        sum_m += w * m;
+        sum_p += w * p;
+        sum_mm += w * m * m;
+        sum_pp += w * p * p;
+        sum_mp += w * m * p;
+    }
+    float mean_m = sum_m / total, mean_p = sum_p / total;
+    float spread_m = sqrtf(fabsf(sum_mm / total - mean_m * mean_m) + 2);
+    float spread_p = sqrtf(fabsf(sum_pp / total - mean_p * mean_p) + 2), gain = spread_m / spread_p;
+    return (likeness){(sum_mp / total - mean_m * mean_p) / (spread_m * spread_p), gain,
+                      mean_m + 128 - gain * (mean_p + 128)};
+}
+
+/* Adds the normal equations for a move along and across the pen, a growth and a turn. Updates `trust`. */
+PP_WIDE static void add_equations(const pp_tip *tip, const float *picture, likeness light,
+                                  float *restrict trust, double matrix[4][4], double vector[4])
+{
+    float jacobian[4][AREA], weighted[AREA], residual[AREA];
+    const float *mean = tip->mean;
+    for (int i = SIDE; i < AREA - SIDE; i++) {
+        float dx = (mean[i + 1] - mean[i - 1] + light.gain * (picture[i + 1] - picture[i - 1])) / 4;
+        float dy =
+            (mean[i + SIDE] - mean[i - SIDE] + light.gain * (picture[i + SIDE] - picture[i - SIDE])) / 4;
+        float miss = mean[i] - (light.gain * picture[i] + light.bias);
+        float expected = 2 * (tip->variance[i] + least_variance + dx * dx + dy * dy);
+        jacobian[0][i] = dx;
+        jacobian[1][i] = dy;
+        jacobian[2][i] = dx * grid.x[i] + dy * grid.y[i];
+        jacobian[3][i] = dy * grid.x[i] - dx * grid.y[i];
+        residual[i] = miss;
+        trust[i] = tip->weight[i] * expected / (expected + miss * miss);
+    }
+    for (int row = 0; row < 4; row++) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int i = SIDE; i < AREA - SIDE; i++) {
+            weighted[i] = trust[i] * jacobian[row][i];
+            sum += weighted[i] * residual[i];
+        }
+        vector[row] += sum;
+        for (int column = row; column < 4; column++) {
+            sum = 0;
+#pragma omp simd reduction(+ : sum)
+            for (int i = SIDE; i < AREA - SIDE; i++)
+                sum += weighted[i] * jacobian[column][i];
+            matrix[column][row] = matrix[row][column] += sum;
+        }
+    }
+}
+
+void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, pp_sighting *sighting)
+{
+    /* Stiffness against growing away from the usual size, and against turning away from the guess. */
+    static const double stiffness[4] = {0.3, 0.3, 6000, 1500};
+    float trust[AREA], *picture = sighting->picture;
+    memcpy(trust, tip->weight, sizeof trust);
+    pp_placement pose = guess;
+    likeness light;
+    double turned = 0;
+    for (int round = 1;; round++) {
+        take_picture(scene, pose, picture);
+        light = compare(tip->mean, picture, trust);
+        double grown = pp_spot_length(pose.axis) / pp_spot_length(tip->usual_axis) - 1;
+        double matrix[4][4] = {{0}}, move[4] = {0, 0, -stiffness[2] * grown, -stiffness[3] * turned};
+        for (int i = 0; i < 4; i++)
+            matrix[i][i] = stiffness[i];
+        add_equations(tip, picture, light, trust, matrix, move);
+        if (!pp_solve_linear(matrix[0], move, 4))
+            break;
+        pp_spot shift = {(float)PP_CLAMP(move[0], -3, 3), (float)PP_CLAMP(move[1], -3, 3)};
+        pp_spot turn = {1 + (float)PP_CLAMP(move[2], -0.1, 0.1), (float)PP_CLAMP(move[3], -0.15, 0.15)};
+        pose = (pp_placement){pp_place(pose, shift), pp_spot_turn(pose.axis, turn)};
+        turned += turn.y;
+        if (pp_spot_length(shift) < 0.06F || round == MAX_ROUNDS)
+            break;
+    }
+    sighting->pose = pose;
+    sighting->match = compare(tip->mean, picture, tip->weight).correlation;
+    for (int i = 0; i < AREA; i++)
+        picture[i] = light.gain * picture[i] + light.bias;
+}
+
+PP_WIDE void pp_tip_learn(pp_tip *tip, const pp_scene *scene, const pp_sighting *sighting, float worth)
+{
+    tip->views += worth;
+    float rate = worth * fmaxf(slowest_learning, 1 / tip->views), glance[GLANCE_AREA];
+    for (int i = 0; i < AREA; i++) {
+        float miss = sighting->picture[i] - tip->mean[i];
+        tip->mean[i] += rate * miss;
+        tip->variance[i] += rate * (miss * miss - tip->variance[i]);
+    }
+    pp_tip_weigh(tip);
+    take_glance(tip, scene, sighting->pose.origin, glance);
+    for (int i = 0; i < GLANCE_AREA; i++) {
+        tip->recent[i] += 0.5F * (glance[i] - tip->recent[i]);
+        tip->lasting[i] += rate * (glance[i] - tip->lasting[i]);
+    }
+    pp_spot direction = pp_spot_unit(pp_spot_mix(tip->usual_axis, sighting->pose.axis, rate));
+    tip->usual_axis = pp_spot_scale(direction, pp_spot_length(tip->usual_axis));
+}
+
+/* Moves a square's contents so that what was at `by` comes to the origin. Its edge is repeated outward. */
+static void slide(float *square, int side, pp_spot by)
+{
+    float old[AREA], last = (float)side - 1.001F;
+    memcpy(old, square, (size_t)(side * side) * sizeof *old);
+    for (int row = 0; row < side; row++) {
+        for (int column = 0; column < side; column++) {
+            float x = PP_CLAMP((float)column + by.x, 0, last), y = PP_CLAMP((float)row + by.y, 0, last);
+            const float *at = old + (int)y * side + (int)x;
+            float right = x - floorf(x), top = at[0] + right * (at[1] - at[0]);
+            float bottom = at[side] + right * (at[side + 1] - at[side]);
+            square[row * side + column] = top + (y - floorf(y)) * (bottom - top);
+        }
+    }
+}
+
+void pp_tip_recentre(pp_tip *tip, const pp_scene *scene, pp_placement pose, pp_spot shift)
+{
+    pp_spot in_template = pp_unplace(pose, pp_spot_add(pose.origin, shift));
+    pp_spot in_coarse = pp_spot_scale(shift, 1 / (float)scene->factor);
+    slide(tip->mean, SIDE, in_template);
+    slide(tip->variance, SIDE, in_template);
+    slide(tip->recent, PP_GLANCE_SIDE, in_coarse);
+    slide(tip->lasting, PP_GLANCE_SIDE, in_coarse);
+    pp_tip_weigh(tip);
+}
