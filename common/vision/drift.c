@@ -1,0 +1,232 @@
+#include "vision/drift.h"
+
+#include "base/memory.h"
+#include "vision/correlate.h"
+
+enum { ANCHORS = 10, QUICK_ANCHORS = 3, ANCHOR_LIGHT = 62, INK_CHECK_LIGHT = 80, PATIENCE_TICKS = 8 };
+
+static const float least_match = 0.65F, still_shift = 0.3F;
+
+typedef struct {
+    const pp_tile *tile;
+    int left, top;
+    float worth;
+    pp_spot shift;
+    bool matched;
+} anchor;
+
+typedef struct {
+    pp_page *page;
+    const pp_scene *scene;
+    const pp_pens *pens;
+    pp_spot focus;
+    anchor anchors[ANCHORS];
+    int count;
+} survey;
+
+static pp_spot middle_of(const anchor *a)
+{
+    return (pp_spot){(float)a->left + PP_TILE / 2.0F, (float)a->top + PP_TILE / 2.0F};
+}
+
+static bool is_uncovered(const survey *s, const anchor *a, int least_light)
+{
+    for (int y = 0; y < PP_TILE; y += PP_TILE / 2 - 1)
+        for (int x = 0; x < PP_TILE; x += PP_TILE / 2 - 1)
+            if (pp_page_light(s->page, s->scene, s->pens,
+                              (pp_spot){(float)(a->left + x), (float)(a->top + y)}) < least_light)
+                return false;
+    return true;
+}
+
+/* Corners are worth more than straight lines, which hold only one direction. */
+static float worth_as_anchor(const pp_page *page, const pp_tile *tile)
+{
+    const float *s = tile->slopes;
+    float trace = s[0] + s[2], noise = PP_TILE * PP_TILE * (2 + page->noise * page->noise);
+    return trace < 2 * noise
+               ? 0
+               : sqrtf(sqrtf(trace - noise)) * (0.15F + 4 * (s[0] * s[2] - s[1] * s[1]) / (trace * trace));
+}
+
+static float worth_as_ink(const pp_page *page, const pp_tile *tile)
+{
+    return (float)tile->ink > PP_TILE * PP_TILE * (1 + page->noise) ? (float)tile->ink : 0;
+}
+
+static void choose(survey *s, float (*worth_of)(const pp_page *, const pp_tile *), int least_light)
+{
+    const pp_page *page = s->page;
+    s->count = 0;
+    for (int i = 0; i < page->columns * page->rows; i++) {
+        anchor next = {.tile = &page->tiles[i],
+                       .worth = page->tiles[i].whole ? worth_of(page, &page->tiles[i]) : 0};
+        if (next.worth == 0)
+            continue;
+        next.left = i % page->columns * PP_TILE;
+        next.top = i / page->columns * PP_TILE;
+        next.worth /= 1 + pp_spot_distance(middle_of(&next), s->focus) / (0.15F * s->scene->size);
+        if ((s->count == ANCHORS && next.worth <= s->anchors[ANCHORS - 1].worth) ||
+            !is_uncovered(s, &next, least_light))
+            continue;
+        int place = s->count < ANCHORS ? s->count++ : ANCHORS - 1;
+        for (; place > 0 && s->anchors[place - 1].worth < next.worth; place--)
+            s->anchors[place] = s->anchors[place - 1];
+        s->anchors[place] = next;
+    }
+}
+
+static bool match(const survey *s, anchor *a, int reach)
+{
+    float stored[PP_TILE * PP_TILE];
+    pp_sample(&s->page->now, (pp_placement){{(float)a->left, (float)a->top}, {1, 0}}, PP_TILE, PP_TILE,
+              stored);
+    pp_pattern pattern;
+    pp_pattern_set(&pattern, stored, PP_TILE);
+    pp_image dark = pp_page_darkness(s->page, s->scene, a->left - reach, a->top - reach, PP_TILE + 2 * reach);
+    pp_surface surface;
+    pp_correlate(&dark, &pattern, reach, reach, reach, &surface);
+    /* The pull makes one peak of the ridge that a straight line gives, and picks the nearest of a ruling. */
+    for (int y = -reach; y <= reach; y++)
+        for (int x = -reach; x <= reach; x++)
+            surface.scores[(y + reach) * PP_SURFACE_STRIDE + x + reach] -=
+                0.03F * (float)(x * x + y * y) / (float)(reach * reach);
+    pp_peak peak;
+    a->matched = pp_find_peaks(&surface, (pp_spot){0, 0}, 0, &peak, 1) && peak.score > least_match;
+    a->shift = a->matched ? peak.shift : (pp_spot){0, 0};
+    return a->matched;
+}
+
+/* The square of a miss, counted only in the directions that the anchor holds. */
+static float held_square(const anchor *a, pp_spot miss)
+{
+    const float *s = a->tile->slopes;
+    return (s[0] * miss.x * miss.x + 2 * s[1] * miss.x * miss.y + s[2] * miss.y * miss.y) / (s[0] + s[2]);
+}
+
+/* The shift at the focus that most anchors agree with. Returns how many do. */
+static int find_consensus(const survey *s, pp_spot *shift)
+{
+    int most = 0;
+    for (int i = 0; i < s->count; i++) {
+        int agreeing = 0;
+        for (int j = 0; s->anchors[i].matched && j < s->count; j++)
+            agreeing +=
+                s->anchors[j].matched &&
+                held_square(&s->anchors[j], pp_spot_sub(s->anchors[j].shift, s->anchors[i].shift)) < 2;
+        if (agreeing > most) {
+            most = agreeing;
+            *shift = s->anchors[i].shift;
+        }
+    }
+    return most;
+}
+
+/* A robust least-squares fit of the shift, growth and turn about the focus. */
+static pp_placement fit(const survey *s, pp_spot shift)
+{
+    pp_placement move = {shift, {0, 0}};
+    for (int round = 0; round < 3; round++) {
+        double stiffness = 0.002 * s->scene->size * s->scene->size;
+        double matrix[4][4] = {{0.15}, {0, 0.15}, {0, 0, stiffness}, {0, 0, 0, stiffness}}, vector[4] = {0};
+        for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
+            pp_spot arm = pp_spot_sub(middle_of(a), s->focus);
+            const float *slopes = a->tile->slopes;
+            float weight = a->matched
+                               ? 4 / (1 + 2 * held_square(a, pp_spot_sub(a->shift, pp_place(move, arm)))) /
+                                     (slopes[0] + slopes[2])
+                               : 0;
+            /* Noise lends a straight line some hold along itself, which is taken off. */
+            float spurious = 0.05F * (slopes[0] + slopes[2]);
+            float xx = fmaxf(0, slopes[0] - spurious), yy = fmaxf(0, slopes[2] - spurious);
+            float xy = PP_CLAMP(slopes[1], -sqrtf(xx * yy), sqrtf(xx * yy));
+            const pp_spot effects[4] = {{1, 0}, {0, 1}, arm, {-arm.y, arm.x}};
+            for (int i = 0; i < 4; i++) {
+                pp_spot held = {weight * (xx * effects[i].x + xy * effects[i].y),
+                                weight * (xy * effects[i].x + yy * effects[i].y)};
+                vector[i] += pp_spot_dot(held, a->shift);
+                for (int j = 0; j < 4; j++)
+                    matrix[i][j] += pp_spot_dot(held, effects[j]);
+            }
+        }
+        if (pp_solve_linear(matrix[0], vector, 4))
+            move = (pp_placement){{(float)vector[0], (float)vector[1]}, {(float)vector[2], (float)vector[3]}};
+    }
+    return move;
+}
+
+static bool is_at_rest(survey *s)
+{
+    for (int i = 0; i < PP_MIN(s->count, QUICK_ANCHORS); i++)
+        if (!match(s, &s->anchors[i], 2) ||
+            held_square(&s->anchors[i], s->anchors[i].shift) > still_shift * still_shift / 2)
+            return false;
+    return true;
+}
+
+static bool realign(survey *s, bool search_widely)
+{
+    static const int reaches[] = {3, 15, PP_MAX_REACH};
+    for (int level = 0; level < (search_widely ? 3 : 2); level++) {
+        for (int i = 0; i < s->count; i++)
+            match(s, &s->anchors[i], reaches[level]);
+        pp_spot shift = {0, 0};
+        /* The wider the search, the more anchors must agree, since a lone line matches many others. */
+        if (find_consensus(s, &shift) < PP_MAX(level + 1, (s->count + 1) / 2))
+            continue;
+        pp_placement move = fit(s, shift), *to_frame = &s->page->to_frame;
+        if (pp_spot_length(move.origin) > still_shift ||
+            pp_spot_length(move.axis) * 0.1F * s->scene->size > still_shift) {
+            pp_spot focus_in_frame = pp_place(*to_frame, pp_spot_add(s->focus, move.origin));
+            to_frame->axis = pp_spot_turn(to_frame->axis, (pp_spot){1 + move.axis.x, move.axis.y});
+            to_frame->origin = pp_spot_sub(focus_in_frame, pp_spot_turn(s->focus, to_frame->axis));
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool has_lost_its_ink(survey *s)
+{
+    choose(s, worth_as_ink, INK_CHECK_LIGHT);
+    for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
+        pp_image dark = pp_page_darkness(s->page, s->scene, a->left, a->top, PP_TILE);
+        int darkness = 0;
+        for (int y = 0; y < PP_TILE; y++)
+            for (int x = 0; x < PP_TILE; x++)
+                darkness += pp_image_row(&dark, y)[x];
+        if (darkness > a->tile->darkness - a->tile->ink / 2 && match(s, &s->anchors[a - s->anchors], 3))
+            return false;
+    }
+    return s->count >= 3;
+}
+
+void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, const pp_pens *pens,
+                     pp_spot focus)
+{
+    bool moving = drift->velocity.x != 0 || drift->velocity.y != 0;
+    if (scene->repeated || !(scene->tick || moving))
+        return;
+    float step = (float)(scene->time - drift->time);
+    drift->time = scene->time;
+    pp_spot before = pp_place(page->to_frame, focus);
+    page->to_frame.origin = pp_spot_add(page->to_frame.origin, pp_spot_scale(drift->velocity, step));
+
+    survey s = {.page = page, .scene = scene, .pens = pens, .focus = focus};
+    choose(&s, worth_as_anchor, ANCHOR_LIGHT);
+    bool found = (!moving && is_at_rest(&s)) || realign(&s, scene->tick && drift->doubtful_ticks % 3 == 1);
+    pp_spot moved = pp_spot_sub(pp_place(page->to_frame, focus), before);
+    drift->velocity = pp_spot_scale(
+        pp_spot_mix(drift->velocity, pp_spot_scale(moved, 1 / fmaxf(step, 1e-3F)), 0.5F), found ? 1 : 0.7F);
+    if (pp_spot_length(drift->velocity) < 4)
+        drift->velocity = (pp_spot){0, 0};
+    if (!scene->tick)
+        return;
+    drift->doubtful_ticks = found || s.count < 3 ? 0 : drift->doubtful_ticks + 1;
+    if (drift->inkless_ticks || drift->doubtful_ticks || scene->ticks % 4 == 0)
+        drift->inkless_ticks = has_lost_its_ink(&s) ? drift->inkless_ticks + 1 : 0;
+    drift->state = drift->inkless_ticks >= PATIENCE_TICKS          ? PP_SHEET_NEW
+                   : drift->doubtful_ticks >= 2 * PATIENCE_TICKS   ? PP_SHEET_LOST
+                   : drift->doubtful_ticks || drift->inkless_ticks ? PP_SHEET_DOUBTFUL
+                                                                   : PP_SHEET_KNOWN;
+}

@@ -1,0 +1,309 @@
+#include "vision/route.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
+
+/* Seconds: the least that a frame waits, the least and most settled at once, how far the search looks past
+ * them, and the longest run of missing frames that is bridged. */
+static const double least_wait = 1.2, least_batch = 0.8, largest_batch = 3, look_ahead = 0.2,
+                    longest_gap = 0.14;
+
+void pp_route_free(pp_route *route)
+{
+    free(route->moments);
+}
+
+bool pp_route_add_frame(pp_route *route, const pp_scene *scene, const pp_page *page, pp_error *error)
+{
+    if (!pp_reserve(&route->moments, &route->capacity, route->count + 1, sizeof *route->moments, error))
+        return false;
+    route->moments[route->count++] =
+        (pp_moment){.time = scene->time, .to_frame = page->to_frame, .repeated = scene->repeated};
+    return true;
+}
+
+double pp_route_waiting_time(const pp_route *route, const pp_scene *scene)
+{
+    return route->settled < route->count ? route->moments[route->settled].time : scene->time;
+}
+
+static const pp_step *step_at(const pp_track *track, double time)
+{
+    size_t index = pp_track_find(track, time);
+    return index < track->count && track->steps[index].time == time ? &track->steps[index] : NULL;
+}
+
+/* Before anything has written, the shape of a tip has to do. */
+static bool may_be_pen(const pp_pool *pool, const pp_track *track)
+{
+    return track->writes || track->given ||
+           (!pool->has_written && track->count > 5 && track->likeness > 0.2F);
+}
+
+static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, double time,
+                                    const pp_track *former)
+{
+    const pp_track *chosen = NULL;
+    float best = 0;
+    for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++) {
+        if (!may_be_pen(pool, track) || !step_at(track, time))
+            continue;
+        float claim = pp_track_claim(track, scene, time) * (track == former ? 1.2F : 1);
+        if (claim > best) {
+            best = claim;
+            chosen = track;
+        }
+    }
+    return chosen;
+}
+
+static bool is_ready(const pp_pool *pool, const pp_scene *scene, const pp_page *page, double time)
+{
+    if (scene->time - time < least_wait)
+        return false;
+    const pp_track *chosen = choose_track(pool, scene, time, NULL);
+    if (chosen && chosen->writes) {
+        const pp_step *step = step_at(chosen, time);
+        /* Early on, the ballpoint's offset is worth waiting for. */
+        bool calibrated = chosen->merit > 0.15F * scene->size || scene->time - time > 3 * least_wait;
+        return calibrated && step->voted &&
+               pp_page_view(page, pp_spot_add(step->spot, chosen->offset)) == PP_WELL_SEEN;
+    }
+    for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++)
+        if (step_at(track, time) && (track->pursuit || scene->time - time < 3 * least_wait))
+            return false;
+    return true;
+}
+
+static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, const pp_scene *scene)
+{
+    const pp_track *track = choose_track(pool, scene, moment->time, route->track);
+    moment->found = track;
+    if (!track)
+        return;
+    /* An offset that changed with every vote would show as steps in the path. */
+    if (track != route->track || pp_spot_distance(track->offset, route->offset) > 0.6F * scene->unit)
+        route->offset = track->offset;
+    route->track = track;
+    const pp_step *step = step_at(track, moment->time);
+    moment->spot = pp_spot_add(step->spot, route->offset);
+    moment->match = step->match;
+    moment->writes = track->writes || track->given;
+}
+
+/* One past the last found frame of the run that starts at `first`. */
+static size_t end_of_run(const pp_route *route, size_t first, size_t end, const pp_scene *scene)
+{
+    const pp_moment *moments = route->moments;
+    size_t last = first;
+    for (size_t i = first + 1; i < end; i++) {
+        double gap = moments[i].time - moments[last].time;
+        if (gap > longest_gap && (i > last + 1 || gap > 2 * longest_gap))
+            break;
+        if (!moments[i].found)
+            continue;
+        if (pp_spot_distance(moments[i].spot, moments[last].spot) > 0.2F * scene->size)
+            break;
+        last = i;
+    }
+    return last + 1;
+}
+
+typedef struct {
+    pp_node *items;
+    size_t count, capacity;
+} node_list;
+
+/* A cubic through two fixes with their velocities. */
+static pp_spot between(const pp_fix *from, const pp_fix *to, float s)
+{
+    float span = (float)(to->time - from->time);
+    pp_spot bend = pp_spot_sub(pp_spot_scale(from->velocity, 1 - s), pp_spot_scale(to->velocity, s));
+    return pp_spot_add(pp_spot_mix(from->position, to->position, s * s * (3 - 2 * s)),
+                       pp_spot_scale(bend, span * s * (1 - s)));
+}
+
+static float doubt_at(const pp_moment *moment, const pp_fix *fix, float span, const pp_scene *scene)
+{
+    float blur = 0.06F * pp_spot_length(fix->velocity) * span;
+    return blur + scene->unit * (0.7F + 12 * (1 - (moment->found ? moment->match : 0.6F)));
+}
+
+static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *fix, size_t frame,
+                      bool has_next, const pp_scene *scene, pp_error *error)
+{
+    const pp_fix *next = fix + has_next;
+    float span = (float)(next->time - fix->time),
+          swerve = pp_spot_distance(fix->velocity, next->velocity) * span;
+    int parts = PP_MIN(
+        1 + (int)((pp_spot_distance(fix->position, next->position) + 0.3F * swerve) / (1.5F * scene->unit)),
+        MOST_NODES_IN_STEP);
+    if (!pp_reserve(&nodes->items, &nodes->capacity, nodes->count + (size_t)parts, sizeof *nodes->items,
+                    error))
+        return false;
+    float first = doubt_at(moment, fix, span, scene), last = doubt_at(moment + has_next, next, span, scene);
+    float wander = 0.25F * swerve + 0.08F * pp_spot_distance(fix->position, next->position);
+    for (int i = 0; i < parts; i++) {
+        float s = (float)i / (float)parts;
+        nodes->items[nodes->count++] = (pp_node){
+            .time = fix->time + (next->time - fix->time) * s,
+            .spot = between(fix, next, s),
+            .deviation = first + s * (last - first) + 4 * s * (1 - s) * wander,
+            .frame = frame,
+            .at_frame = i == 0,
+        };
+    }
+    return true;
+}
+
+/* The path through the frames from `first` to `end`. Those from `context` on shape its start. */
+static bool trace_path(const pp_route *route, size_t context, size_t first, size_t end, const pp_scene *scene,
+                       node_list *nodes, pp_error *error)
+{
+    pp_fix *fixes = pp_alloc(end - context, sizeof *fixes, error);
+    if (!fixes)
+        return false;
+    for (size_t i = context; i < end; i++) {
+        const pp_moment *moment = &route->moments[i];
+        fixes[i - context] = (pp_fix){.time = moment->time,
+                                      .position = moment->spot,
+                                      .deviation = moment->found ? 0.3F * scene->unit : INFINITY};
+    }
+    bool good = pp_kalman_smooth(fixes, end - context, scene->size, error);
+    for (size_t i = first; good && i < end; i++)
+        good = add_nodes(nodes, &route->moments[i], &fixes[i - context], i, i + 1 < end, scene, error);
+    free(fixes);
+    return good;
+}
+
+static bool weigh_evidence(pp_route *route, node_list *nodes, const pp_scene *scene, const pp_page *page,
+                           pp_error *error)
+{
+    if (route->continued) {
+        nodes->items[0].down = route->last.down;
+        nodes->items[0].shift = route->last.shift;
+    }
+    if (route->evidence == PP_EVIDENCE_CHANGE &&
+        !pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->usual_ink, error))
+        return false;
+    bool writes = false;
+    for (pp_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
+        writes = route->moments[node->frame].found ? route->moments[node->frame].writes : writes;
+        if (route->evidence != PP_EVIDENCE_CHANGE)
+            node->ink = route->evidence == PP_EVIDENCE_RING ? pp_ring_evidence(page, scene, node->spot) : NAN;
+        if (!writes && route->evidence != PP_EVIDENCE_NONE) {
+            node->down = false;
+            node->shift = (pp_spot){0, 0};
+            node->ink = 0;
+        }
+    }
+    return true;
+}
+
+static bool give_row(const pp_route *route, const pp_node *node, bool lifted, pp_error *error)
+{
+    const pp_moment *moment = &route->moments[node->frame];
+    pp_ink_row row = {.time = node->time,
+                      .on_page = pp_spot_add(node->spot, node->shift),
+                      .confidence = moment->found ? moment->match : 0,
+                      .ink = lifted ? NAN : node->ink,
+                      .lifted = lifted};
+    row.in_frame = pp_place(moment->to_frame, row.on_page);
+    if (!node->at_frame)
+        row.in_frame = pp_spot_mix(row.in_frame, pp_place(moment[1].to_frame, row.on_page),
+                                   (float)((node->time - moment->time) / (moment[1].time - moment->time)));
+    return route->sink(route->context, &row, error);
+}
+
+/* Between frames, only the ink and both sides of each change of state get rows. */
+static bool deserves_row(const pp_node *node, size_t index)
+{
+    return node->at_frame || node->down != node[-1].down || node->down != node[1].down ||
+           (node->down && index % 2 == 0);
+}
+
+/* Gives the rows of one run, up to the frame `limit`, and moves `settled` past them. */
+static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, bool closes,
+                       const pp_scene *scene, const pp_page *page, pp_error *error)
+{
+    size_t context = first;
+    while (route->continued && context > 0 && route->moments[context - 1].found &&
+           end_of_run(route, context - 1, first + 1, scene) > first)
+        context--;
+    size_t last = PP_MIN(end, limit) - 1;
+    while (!route->moments[last].found)
+        last--;
+    node_list nodes = {0};
+    bool good = trace_path(route, context, first, end, scene, &nodes, error) &&
+                weigh_evidence(route, &nodes, scene, page, error);
+    for (size_t i = route->continued;
+         good && i < nodes.count && nodes.items[i].time <= route->moments[last].time; i++) {
+        const pp_node *node = &nodes.items[i];
+        bool lifted = i == 0 || (closes && i + 1 == nodes.count);
+        if (lifted || deserves_row(node, i))
+            good = give_row(route, node, lifted, error);
+        route->last = *node;
+    }
+    free(nodes.items);
+    route->settled = last + 1;
+    route->continued = !closes;
+    return good;
+}
+
+static bool settle_batch(pp_route *route, size_t limit, bool is_last, const pp_pool *pool,
+                         const pp_scene *scene, const pp_page *page, pp_error *error)
+{
+    size_t end = route->settled;
+    for (; end < route->count && route->moments[end].time <= route->moments[limit - 1].time + look_ahead;
+         end++)
+        assign(route, &route->moments[end], pool, scene);
+    while (route->settled < limit) {
+        size_t first = route->settled - route->continued;
+        if (!route->moments[first].found) {
+            route->settled++;
+            continue;
+        }
+        size_t run_end = end_of_run(route, first, end, scene);
+        bool closes =
+            run_end <= limit &&
+            (is_last || route->moments[end - 1].time - route->moments[run_end - 1].time > longest_gap ||
+             (run_end < end && route->moments[end - 1].found));
+        if (!settle_run(route, first, run_end, limit, closes, scene, page, error))
+            return false;
+        if (!closes)
+            break;
+    }
+    return true;
+}
+
+bool pp_route_settle(pp_route *route, const pp_pool *pool, const pp_scene *scene, const pp_page *page,
+                     double due_time, pp_error *error)
+{
+    while (route->settled < route->count) {
+        const pp_moment *moments = route->moments;
+        double start = moments[route->settled].time;
+        size_t limit = route->settled, before = route->settled;
+        while (limit < route->count && moments[limit].time - start < largest_batch &&
+               (moments[limit].time <= due_time ||
+                (start <= due_time && moments[limit].time - start < least_batch / 2 &&
+                 due_time < scene->time - least_wait) ||
+                is_ready(pool, scene, page, moments[limit].time)))
+            limit++;
+        if (limit == before || (start > due_time && moments[limit - 1].time - start < least_batch))
+            break;
+        if (!settle_batch(route, limit, limit == route->count && due_time > scene->time, pool, scene, page,
+                          error))
+            return false;
+        if (route->settled == before)
+            break;
+    }
+    size_t gone = route->settled - PP_MIN(route->settled, (size_t)KEPT_FRAMES);
+    route->settled -= gone;
+    route->count -= gone;
+    if (gone)
+        memmove(route->moments, route->moments + gone, route->count * sizeof *route->moments);
+    return true;
+}

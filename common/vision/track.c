@@ -1,0 +1,235 @@
+#include "vision/track.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { LEAST_INKED_STEPS = 6 };
+
+static const double longest_stride_seconds = 0.15, least_vote_age = 0.2;
+
+static int ballot_side(const pp_track *track)
+{
+    return 2 * track->reach + 1;
+}
+
+bool pp_track_start(pp_track *track, const pp_scene *scene, pp_placement pose, pp_error *error)
+{
+    *track = (pp_track){.start = scene->time, .reach = (int)(0.02F * scene->size) + 2};
+    track->pursuit = pp_alloc(1, sizeof *track->pursuit, error);
+    track->votes =
+        pp_alloc((size_t)ballot_side(track) * (size_t)ballot_side(track), sizeof *track->votes, error);
+    if (!track->pursuit || !track->votes)
+        return false;
+    pp_pursuit_start(track->pursuit, scene, pose);
+    return true;
+}
+
+void pp_track_end(pp_track *track)
+{
+    free(track->pursuit);
+    track->pursuit = NULL;
+}
+
+void pp_track_free(pp_track *track)
+{
+    pp_track_end(track);
+    free(track->steps);
+    free(track->votes);
+    *track = (pp_track){0};
+}
+
+bool pp_track_add_step(pp_track *track, const pp_scene *scene, pp_page *page, pp_error *error)
+{
+    if (!pp_reserve(&track->steps, &track->capacity, track->count + 1, sizeof *track->steps, error))
+        return false;
+    pp_step *step = &track->steps[track->count++];
+    *step = (pp_step){.time = scene->time,
+                      .spot = pp_unplace(page->to_frame, track->pursuit->pose.origin),
+                      .match = track->pursuit->match};
+    if (track->count > 1 && step->time - step[-1].time < longest_stride_seconds)
+        step->stride = pp_spot_sub(step->spot, step[-1].spot);
+    float length = pp_spot_length(step->stride), reach = (float)track->reach * (track->writes ? 0.6F : 1);
+    int parts = (int)(length / reach) + 1;
+    for (int i = 0; i < parts; i++)
+        pp_page_touch(page,
+                      pp_spot_sub(pp_spot_add(step->spot, track->offset),
+                                  pp_spot_scale(step->stride, (float)i / (float)parts)),
+                      reach, scene->time);
+    return true;
+}
+
+/* Adds to a square of `sums` how much each pixel looks like ink that was laid at the time. */
+PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, double time, float weight,
+                            float *restrict sums)
+{
+    if (!pp_is_inside(&page->fresh, middle, (float)reach + 1))
+        return;
+    int side = 2 * reach + 1;
+    float then = pp_page_time(page, time), faintest = pp_page_faintest(page);
+    ptrdiff_t at = (pp_nearest(middle.y) - reach) * page->fresh.stride + pp_nearest(middle.x) - reach;
+    for (int y = 0; y < side; y++, at += page->fresh.stride, sums += side) {
+        const uint8_t *restrict fresh = page->fresh.pixels + at;
+        const float *restrict born = page->born + at, *restrict blank = page->blank + at;
+        for (int x = 0; x < side; x++) {
+            float gain = fresh[x];
+            bool laid_then = (gain >= faintest) & (born[x] >= then) & (blank[x] <= then);
+            sums[x] += laid_then ? weight * gain / (gain + 40) : 0;
+        }
+    }
+}
+
+/* Far from a frame's position the path is only guessed, so a long stride counts no more than its end. */
+static float weight_of(const pp_step *step, const pp_scene *scene)
+{
+    float length = pp_spot_length(step->stride);
+    return length < 0.4F * scene->unit ? 0 : fminf(length, 8 * scene->unit);
+}
+
+static void cast_vote(pp_track *track, const pp_step *step, const pp_scene *scene, const pp_page *page)
+{
+    float weight = weight_of(step, scene);
+    pp_spot back = pp_spot_scale(pp_spot_unit(step->stride), -weight / 2);
+    add_ink(page, step->spot, track->reach, step->time, weight / 2, track->votes);
+    add_ink(page, pp_spot_add(step->spot, back), track->reach, step->time, weight / 2, track->votes);
+}
+
+static void count_votes(pp_track *track, const pp_scene *scene)
+{
+    int side = ballot_side(track), reach = track->reach;
+    float *votes = track->votes, total = 0, best = 0, peak = 0, near = 0.3F / (float)(reach * reach);
+    int best_x = 0, best_y = 0;
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
+            float vote = votes[y * side + x];
+            total += vote;
+            if (vote <= best)
+                continue;
+            pp_spot away = {(float)(x - reach) - track->offset.x, (float)(y - reach) - track->offset.y};
+            float worth = vote / (1 + near * pp_spot_dot(away, away));
+            if (worth > best) {
+                best = worth;
+                peak = vote;
+                best_x = x;
+                best_y = y;
+            }
+        }
+    }
+    track->merit = fmaxf(0, peak - 2 * total / (float)(side * side));
+    if (track->merit < 8 * scene->unit)
+        return;
+    pp_spot sum = {0, 0};
+    float mass = 0;
+    int span = (int)(3 * scene->unit);
+    for (int y = PP_MAX(0, best_y - span); y <= PP_MIN(side - 1, best_y + span); y++) {
+        for (int x = PP_MAX(0, best_x - span); x <= PP_MIN(side - 1, best_x + span); x++) {
+            float above = fmaxf(0, votes[y * side + x] - 0.8F * peak);
+            sum = pp_spot_add(sum, pp_spot_scale((pp_spot){(float)(x - reach), (float)(y - reach)}, above));
+            mass += above;
+        }
+    }
+    track->offset = pp_spot_scale(sum, 1 / mass);
+    /* Old votes fade, so that the offset follows a grip that changes. */
+    float memory = 0.5F * scene->size;
+    for (int i = 0; peak > memory && i < side * side; i++)
+        votes[i] *= memory / peak;
+}
+
+static void give_credit(pp_track *track, pp_step *step, const pp_scene *scene, const pp_page *page)
+{
+    enum { REACH = 2 };
+    float around[(2 * REACH + 1) * (2 * REACH + 1)] = {0}, weight = weight_of(step, scene);
+    add_ink(page, pp_spot_add(step->spot, track->offset), REACH, step->time, weight, around);
+    for (size_t i = 0; i < PP_COUNT(around); i++)
+        step->credit = fmaxf(step->credit, around[i]);
+    track->inked_steps += step->credit > 0;
+    if (step->credit > 0)
+        track->inked_time = fmax(track->inked_time, step->time);
+    track->dry_length = step->credit > 0 ? 0 : track->dry_length + weight;
+}
+
+/* Moves the template onto the ballpoint, and with it everything that is measured from there. */
+static void recentre(pp_track *track, const pp_scene *scene, const pp_page *page)
+{
+    int dx = pp_nearest(track->offset.x), dy = pp_nearest(track->offset.y), side = ballot_side(track);
+    pp_spot shift = {(float)dx, (float)dy};
+    pp_pursuit_recentre(track->pursuit, scene, pp_spot_turn(shift, page->to_frame.axis));
+    track->offset = pp_spot_sub(track->offset, shift);
+    for (size_t i = 0; i < track->count; i++)
+        track->steps[i].spot = pp_spot_add(track->steps[i].spot, shift);
+    for (int n = 0, forward = dy * side + dx > 0; n < side * side; n++) {
+        int i = forward ? n : side * side - 1 - n, x = i % side + dx, y = i / side + dy;
+        track->votes[i] = x >= 0 && x < side && y >= 0 && y < side ? track->votes[y * side + x] : 0;
+    }
+}
+
+static bool is_ripe(const pp_track *track, const pp_step *step, const pp_scene *scene, const pp_page *page,
+                    double due_time)
+{
+    if (step->voted || step->time <= due_time)
+        return !step->voted;
+    return scene->time - step->time > least_vote_age &&
+           pp_page_view(page, pp_spot_add(step->spot, track->offset)) == PP_WELL_SEEN;
+}
+
+void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, double due_time)
+{
+    bool any = false;
+    for (pp_step *step = track->steps; step < track->steps + track->count; step++) {
+        if (!is_ripe(track, step, scene, page, due_time))
+            continue;
+        step->voted = true;
+        if (weight_of(step, scene) > 0) {
+            cast_vote(track, step, scene, page);
+            step->credit = -1; /* given below, once the offset is known */
+            any = true;
+        }
+    }
+    if (!any)
+        return;
+    count_votes(track, scene);
+    for (pp_step *step = track->steps; step < track->steps + track->count; step++)
+        if (step->credit < 0)
+            give_credit(track, step, scene, page);
+    track->writes |= track->merit > 0.025F * scene->size && track->inked_steps >= LEAST_INKED_STEPS;
+    if (track->pursuit && track->merit > 0.08F * scene->size &&
+        pp_spot_length(track->offset) > 3 * pp_tip_step(scene))
+        recentre(track, scene, page);
+}
+
+size_t pp_track_find(const pp_track *track, double time)
+{
+    size_t low = 0, high = track->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (track->steps[middle].time < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+float pp_track_credit(const pp_track *track, double from, double to)
+{
+    float credit = 0;
+    for (size_t i = pp_track_find(track, from); i < track->count && track->steps[i].time <= to; i++)
+        credit += track->steps[i].credit;
+    return credit;
+}
+
+double pp_track_last_writing(const pp_track *track, const pp_scene *scene)
+{
+    for (size_t i = track->count; i-- > 0 && track->steps[i].time > track->inked_time;)
+        if (!track->steps[i].voted && weight_of(&track->steps[i], scene) > 0)
+            return track->steps[i].time;
+    return track->inked_time;
+}
+
+void pp_track_forget(pp_track *track, double before)
+{
+    size_t gone = pp_track_find(track, before);
+    track->count -= gone;
+    if (gone)
+        memmove(track->steps, track->steps + gone, track->count * sizeof *track->steps);
+}

@@ -1,0 +1,61 @@
+/* One guess at what the pen is: the path that it took, and how much fresh ink that path explains.
+ *
+ * Every step votes for the offsets at which it lies on ink that appeared just then (a Hough transform).
+ * The height of the peak tells a pen from a finger, and its place tells where the ballpoint really is. */
+#ifndef PP_VISION_TRACK_H
+#define PP_VISION_TRACK_H
+
+#include "vision/page.h"
+#include "vision/pursuit.h"
+
+typedef struct {
+    double time;
+    pp_spot spot;   /* on the page */
+    pp_spot stride; /* from the step before; zero after a gap */
+    float match;
+    float credit; /* the length of fresh ink that it explains, in pixels */
+    bool voted;
+} pp_step;
+
+typedef struct {
+    pp_pursuit *pursuit; /* NULL once the track has ended; its steps may still be of use */
+    pp_step *steps;
+    size_t count, capacity;
+    double start;
+    float likeness; /* to a tip, by its shape */
+
+    float *votes;
+    int reach;
+    pp_spot offset;   /* from its steps to the ink */
+    float merit;      /* the length of ink that it explains beyond chance */
+    float dry_length; /* the length of its path since it last left ink */
+    int inked_steps;
+    double inked_time;
+    bool writes; /* it has been proved a pen */
+    bool given;  /* by the user */
+} pp_track;
+
+/* On failure too, the caller frees the track. `pose` has a unit axis. */
+bool pp_track_start(pp_track *track, const pp_scene *scene, pp_placement pose, pp_error *error);
+void pp_track_end(pp_track *track);
+void pp_track_free(pp_track *track);
+
+static inline bool pp_track_is_seen(const pp_track *track, const pp_scene *scene)
+{
+    return track->pursuit && track->pursuit->seen_time == scene->time;
+}
+
+/* Records where the pursuit has just seen the tip, and has the page watch for ink there. */
+bool pp_track_add_step(pp_track *track, const pp_scene *scene, pp_page *page, pp_error *error);
+
+/* Lets the steps vote that have been uncovered, and those up to `due_time` in any case. */
+void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, double due_time);
+
+/* The index of the first step at or after the time. */
+size_t pp_track_find(const pp_track *track, double time);
+float pp_track_credit(const pp_track *track, double from, double to);
+/* The last time at which it wrote, or may have: ink that is still hidden counts. */
+double pp_track_last_writing(const pp_track *track, const pp_scene *scene);
+void pp_track_forget(pp_track *track, double before);
+
+#endif
