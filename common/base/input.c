@@ -254,7 +254,7 @@ pp_next pp_input_line(pp_input *input, char **line, pp_error *error)
             pp_input_skip(input, 1);
         text[length] = 0;
         input->line_number++;
-        *line = text + (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+        *line = text + pp_byte_order_mark(text);
         return PP_ITEM;
     }
 }

@@ -21,6 +21,33 @@ char *pp_trim(char *text)
     return text;
 }
 
+size_t pp_byte_order_mark(const char *text)
+{
+    return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? 3 : 0;
+}
+
+size_t pp_utf8_length(const char *text)
+{
+    static const unsigned least[] = {0, ' ', 0x80, 0x800, 0x10000};
+    unsigned code = (unsigned char)*text;
+    size_t length = code < 0x80   ? 1
+                    : code < 0xc0 ? 0
+                    : code < 0xe0 ? 2
+                    : code < 0xf0 ? 3
+                    : code < 0xf8 ? 4
+                                  : 0;
+    if (length > 1)
+        code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    bool forbidden =
+        (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
+    return code < least[length] || forbidden ? 0 : length;
+}
+
 char *pp_format(pp_error *error, const char *format, ...)
 {
     va_list arguments;

@@ -120,7 +120,8 @@ static bool read_counted(pp_input *input, const dialect *form, const pp_import *
         good = read_points(input, form, count, number > 1 ? number : 0, &ink, error) &&
                (next = next_filled_line(input, &line, error)) != PP_FAILED &&
                (next == PP_END || parse_count(input, form, line, &count, error));
-        pp_import_settle_time(&ink.record, form->rate > 0 ? 1 / pp_import_rate(import, form->rate) : 1e-3);
+        pp_import_settle_time(&ink.record, form->rate > 0 ? 1 / pp_import_rate(import, form->rate) : 1e-3,
+                              false);
         good = good && import->take(&ink.record, import->context, error);
     }
     pp_record_free(&ink.record);

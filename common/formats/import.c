@@ -29,6 +29,12 @@ void pp_import_note(const pp_import *import, const pp_input *input, const char *
         import->note(text.message, import->context);
 }
 
+void pp_import_note_rate(const pp_import *import, const pp_input *input)
+{
+    pp_import_note(import, input, "has no times, so %d points a second are assumed; --rate sets another",
+                   PP_USUAL_RATE);
+}
+
 double pp_import_rate(const pp_import *import, double usual)
 {
     return import->rate > 0 ? import->rate : usual;
@@ -69,17 +75,17 @@ bool pp_import_point(pp_record *record, const double *row, bool starts_stroke, p
     return (!needs_lift || add_lift(record, row, error)) && pp_record_append(record, row, error);
 }
 
-void pp_import_settle_time(pp_record *record, double unit)
+void pp_import_settle_time(pp_record *record, double unit, bool keep_start)
 {
     size_t count = record->row_count;
-    double origin = count ? *pp_record_row(record, 0) : 0;
+    double origin = count && !keep_start ? *pp_record_row(record, 0) : 0;
     for (size_t i = 0; i < count; i++)
         *pp_record_row(record, i) = (*pp_record_row(record, i) - origin) * unit;
     for (size_t good = 0, next; good < count; good = next) {
         double from = *pp_record_row(record, good);
         for (next = good + 1; next < count && !(*pp_record_row(record, next) > from);)
             next++;
-        double mean_step = good ? from / (double)good : 1.0 / PP_USUAL_RATE;
+        double mean_step = good ? (from - record->values[0]) / (double)good : 1.0 / PP_USUAL_RATE;
         double step =
             next < count ? (*pp_record_row(record, next) - from) / (double)(next - good) : mean_step;
         *pp_record_row(record, good) = pp_round(from, TIME_DECIMALS);

@@ -6,14 +6,15 @@
 #include "trace/record.h"
 
 typedef struct {
-    /* Receives each record, which stays the reader's. */
-    bool (*take)(const pp_record *record, void *context, pp_error *error);
+    /* Receives each record, which stays the reader's and whose values it may change. */
+    bool (*take)(pp_record *record, void *context, pp_error *error);
     /* Told what had to be assumed. May be NULL. */
     void (*note)(const char *message, void *context);
     void *context;
 
     double rate;         /* samples a second where the file has no times; 0 for the format's own */
     double time_unit;    /* seconds in one unit of a CSV time column; 0 to go by the file */
+    char decimal_mark;   /* of CSV; 0 to go by the file */
     const char *path;    /* of the input, to find the files that it includes; NULL if it has none */
     const char *include; /* a further folder for those */
     const char *level;   /* the UNIPEN segments to read */
@@ -33,6 +34,9 @@ void pp_import_locate(const pp_input *input, pp_error *error);
 
 void pp_import_note(const pp_import *import, const pp_input *input, const char *format, ...) PP_PRINTF(3);
 
+/* Says that the usual rate had to be assumed. */
+void pp_import_note_rate(const pp_import *import, const pp_input *input);
+
 /* The rate that was asked for, or else `usual`. */
 double pp_import_rate(const pp_import *import, double usual);
 
@@ -44,9 +48,9 @@ bool pp_import_begin(pp_record *record, const pp_input *input, size_t number, co
  */
 bool pp_import_point(pp_record *record, const double *row, bool starts_stroke, pp_error *error);
 
-/* Turns the first column, in units of `unit` seconds, into seconds from the first row. Times that repeat or
- * step back are spread evenly up to the next one that is later. */
-void pp_import_settle_time(pp_record *record, double unit);
+/* Turns the first column, in units of `unit` seconds, into seconds, from the first row unless `keep_start`.
+ * Times that repeat or step back are spread evenly up to the next one that is later. */
+void pp_import_settle_time(pp_record *record, double unit, bool keep_start);
 
 /* Reads a line of numbers between blanks. Keeps at most `room`, and counts them all. */
 bool pp_import_numbers(const pp_input *input, const char *line, double *values, size_t room, size_t *count,

@@ -1,10 +1,10 @@
 /* The two formats that are JSON arrays: a sensor pen's recordings and signature_pad's strokes. */
 #include <jansson.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/formats.h"
 
 enum { SENSOR_CHANNELS = 7, MAX_JSON_SIZE = 64 << 20 };
@@ -15,7 +15,7 @@ static json_t *load_array(pp_input *input, pp_error *error)
     char *text = pp_input_read_all(input, MAX_JSON_SIZE, &size, error);
     if (!text)
         return NULL;
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = pp_byte_order_mark(text);
     json_error_t fault;
     json_t *root = json_loadb(text + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault);
     free(text);
@@ -71,10 +71,96 @@ static bool read_recordings(const pp_input *input, const json_t *root, const pp_
     for (size_t i = 0; good && i < json_array_size(root); i++) {
         good = pp_import_begin(&record, input, i + 1, "t ax ay az force gx gy gz", error) &&
                add_samples(input, json_array_get(root, i), i + 1, &record, error);
-        pp_import_settle_time(&record, 1 / pp_import_rate(import, PP_USUAL_RATE));
+        pp_import_settle_time(&record, 1 / pp_import_rate(import, PP_USUAL_RATE), false);
         good = good && import->take(&record, import->context, error);
     }
     pp_record_free(&record);
+    return good;
+}
+
+/* Our own files say how their ink was placed on the canvas. */
+typedef struct {
+    double scale, x, y;
+    const char *unit;
+} placement;
+
+static placement read_placement(json_t *stroke)
+{
+    placement at;
+    bool is_ours = json_unpack(stroke, "{s:{s:F,s:F,s:F,s:s}}", "penpipe", "scale", &at.scale, "x", &at.x,
+                               "y", &at.y, "unit", &at.unit) == 0;
+    return is_ours && at.scale > 0 ? at : (placement){1, 0, 0, "px"};
+}
+
+/* The oldest files have bare arrays of points for strokes. */
+static const json_t *points_of(const json_t *stroke)
+{
+    return json_is_array(stroke) ? stroke : json_object_get(stroke, "points");
+}
+
+/* A mouse or a finger reports one pressure throughout, which is no measurement. */
+static bool pressure_varies(const json_t *strokes)
+{
+    double low = NAN, high = NAN, pressure;
+    for (size_t i = 0; i < json_array_size(strokes); i++) {
+        const json_t *points = points_of(json_array_get(strokes, i));
+        for (size_t j = 0; j < json_array_size(points); j++) {
+            if (get_number(json_object_get(json_array_get(points, j), "pressure"), &pressure)) {
+                low = fmin(low, pressure);
+                high = fmax(high, pressure);
+            }
+        }
+    }
+    return low < high;
+}
+
+static bool add_stroke(const json_t *points, const placement *at, pp_record *record, pp_error *error)
+{
+    if (!json_is_array(points))
+        return pp_fail(error, "has no points; give what signature_pad's toData() returns");
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *point = json_array_get(points, i);
+        double time, x, y, pressure;
+        if (!get_number(json_object_get(point, "time"), &time) ||
+            !get_number(json_object_get(point, "x"), &x) || !get_number(json_object_get(point, "y"), &y))
+            return pp_fail(error, "point %zu lacks a number for x, y or time; give all three", i + 1);
+        if (!get_number(json_object_get(point, "pressure"), &pressure))
+            pressure = NAN;
+        int decimals = at->scale == 1 ? 6 : 5;
+        double row[] = {time, pp_round((x - at->x) / at->scale, decimals),
+                        pp_round((y - at->y) / at->scale, decimals), 1, pressure};
+        if (!pp_import_point(record, row, i == 0, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_strokes(const pp_input *input, const json_t *strokes, const pp_import *import,
+                         pp_error *error)
+{
+    placement at = read_placement(json_array_get(strokes, 0));
+    pp_record record = {0};
+    bool good = pp_import_begin(&record, input, 0,
+                                pressure_varies(strokes) ? "t x y pen pressure" : "t x y pen", error) &&
+                (!*at.unit || pp_header_add(&record.header, "unit", at.unit, error));
+    for (size_t i = 0; good && i < json_array_size(strokes); i++)
+        good = add_stroke(points_of(json_array_get(strokes, i)), &at, &record, error) ||
+               pp_fail(error, "%s: stroke %zu: %s", pp_input_name(input), i + 1, error->message);
+    pp_import_settle_time(&record, 1e-3, false);
+    good = good &&
+           (record.row_count || pp_fail(error, "%s: holds no ink; sign first", pp_input_name(input))) &&
+           import->take(&record, import->context, error);
+    pp_record_free(&record);
+    return good;
+}
+
+/* Both formats end in .json, so this one knows the other by its arrays of arrays of arrays. */
+bool pp_read_signature_pad(pp_input *input, const pp_import *import, pp_error *error)
+{
+    json_t *root = load_array(input, error);
+    bool is_sensor = json_is_array(json_array_get(json_array_get(root, 0), 0));
+    bool good = root && (is_sensor ? read_recordings : read_strokes)(input, root, import, error);
+    json_decref(root);
     return good;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     size_t set_count, set_capacity;
     pp_unipen_segment *segments;
     size_t segment_count, segment_capacity;
+    bool is_ours;
 } pp_unipen;
 
 /* The caller frees `file`, whatever the result. */

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "formats/unipen.h"
 
-enum { MAX_COORDS = 32, MAX_INCLUDE_DEPTH = 8, MAX_INCLUDES = 64, MAX_SEGMENTS = 1 << 20, MAX_WRITER = 256 };
+enum { MAX_COORDS = 64, MAX_INCLUDE_DEPTH = 8, MAX_INCLUDES = 64, MAX_SEGMENTS = 1 << 20, MAX_WRITER = 256 };
 
 typedef struct {
     const pp_import *import;
@@ -185,6 +185,7 @@ static bool declare(parser *p, const pp_input *input, const char *keyword, char 
     if (strcasecmp(keyword, "COMMENT") == 0 && strncmp(text, PP_UNIPEN_UNIT_COMMENT, unit_at) == 0) {
         snprintf(p->unit, sizeof p->unit, "%s", strcmp(text + unit_at, "?") == 0 ? "" : text + unit_at);
         p->per_mm[0] = p->per_mm[1] = 0;
+        p->file->is_ours = true;
     }
     return set_quantity(p, keyword, text, error);
 }
@@ -234,8 +235,7 @@ bool pp_unipen_parse(pp_input *input, const pp_import *import, pp_unipen *file, 
         return pp_fail(error, "%s: has no .PEN_DOWN points; check the file, or name its format with --from",
                        pp_input_name(input));
     if (p.assumed_rate)
-        pp_import_note(import, input, "has no times, so %d points a second are assumed; --rate sets another",
-                       PP_USUAL_RATE);
+        pp_import_note_rate(import, input);
     return true;
 }
 

@@ -128,7 +128,7 @@ static bool begin(cutter *c, size_t set, bool alone_in_set, bool alone_in_file, 
 
 static bool deliver(cutter *c, pp_error *error)
 {
-    pp_import_settle_time(&c->record, 1);
+    pp_import_settle_time(&c->record, 1, c->file.is_ours);
     return c->import->take(&c->record, c->import->context, error);
 }
 

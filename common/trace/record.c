@@ -7,8 +7,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MAX_NAME = 64 };
-
 void pp_header_free(pp_header *header)
 {
     for (size_t i = 0; i < header->field_count; i++) {
@@ -136,7 +134,7 @@ static bool is_column_name(const char *name)
     size_t length = 0;
     while ((unsigned char)name[length] > ' ')
         length++;
-    return length > 0 && length <= MAX_NAME && !name[length];
+    return length > 0 && length <= PP_MAX_COLUMN_NAME && !name[length];
 }
 
 int pp_header_ensure_column(pp_header *header, const char *name, pp_error *error)
@@ -146,7 +144,7 @@ int pp_header_ensure_column(pp_header *header, const char *name, pp_error *error
         return index;
     if (!is_column_name(name))
         return pp_fail_next(error, "'%.80s' cannot name a column; use one word of up to %d bytes", name,
-                            MAX_NAME);
+                            PP_MAX_COLUMN_NAME);
     if (header->column_count == PP_MAX_COLUMNS)
         return pp_fail_next(error, "a record may have at most %d columns; remove some", PP_MAX_COLUMNS);
     if (!pp_reserve(&header->columns, &header->column_capacity, header->column_count + 1, sizeof(char *),
@@ -159,7 +157,7 @@ int pp_header_ensure_column(pp_header *header, const char *name, pp_error *error
 bool pp_header_add_columns(pp_header *header, const char *names, pp_error *error)
 {
     while (*(names += strspn(names, " \t"))) {
-        char name[MAX_NAME + 2] = "";
+        char name[PP_MAX_COLUMN_NAME + 2] = "";
         size_t length = strcspn(names, " \t");
         memcpy(name, names, PP_MIN(length, sizeof name - 1));
         if (pp_header_column(header, name) >= 0)

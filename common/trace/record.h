@@ -8,6 +8,7 @@
 
 enum {
     PP_MAX_COLUMNS = 256,
+    PP_MAX_COLUMN_NAME = 64,
     PP_MAX_FIELDS = 4096,
     PP_MAX_VALUES = 64 << 20, /* rows times columns, in a record that is held whole */
 };

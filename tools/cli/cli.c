@@ -72,7 +72,8 @@ static pp_option *append_options(pp_option *end, const pp_option *table)
 /* Only the tool's own options shape its result. Paths are left out, as they would travel with the record. */
 static void add_to_stage(const pp_option *option, const char *value, void *own_options_end)
 {
-    if (option >= (const pp_option *)own_options_end || (value && strcmp(option->argument, "FILE") == 0))
+    bool is_path = value && (strcmp(option->argument, "FILE") == 0 || strcmp(option->argument, "DIR") == 0);
+    if (option >= (const pp_option *)own_options_end || is_path)
         return;
     size_t length = strlen(stage);
     snprintf(stage + length, sizeof stage - length, " --%s%s%s", option->name, value ? " " : "",
@@ -234,15 +235,20 @@ pp_reader *cli_reader(cli_operands operands)
     return reader;
 }
 
+pp_writer *cli_writer_on(FILE *stream)
+{
+    if (binary && stream == stdout)
+        cli_refuse_terminal("binary data");
+    pp_error error;
+    pp_writer *opened = pp_writer_open(stream, binary, no_stage ? NULL : stage, &error);
+    cli_check(opened, &error);
+    return opened;
+}
+
 pp_writer *cli_writer(void)
 {
-    if (!writer) {
-        pp_error error;
-        if (binary)
-            cli_refuse_terminal("binary data");
-        writer = pp_writer_open(stdout, binary, no_stage ? NULL : stage, &error);
-        cli_check(writer, &error);
-    }
+    if (!writer)
+        writer = cli_writer_on(stdout);
     return writer;
 }
 

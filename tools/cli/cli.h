@@ -63,6 +63,9 @@ pp_reader *cli_reader(cli_operands operands);
 /* The one writer on standard output, which cli_finish() closes. */
 pp_writer *cli_writer(void);
 
+/* A writer like it on another stream, for the caller to flush and close. */
+pp_writer *cli_writer_on(FILE *stream);
+
 /* Whether the record is an unusable capture; if so, status 3 is noted. */
 bool cli_is_unusable(const pp_header *header);
 
