@@ -11,6 +11,7 @@ enum { FEWEST_POINTS = 8 };
 
 static const double longest_gap = 2;               /* s */
 static const double shortest = 0.2, longest = 120; /* s */
+static const double largest = 1e15;                /* its powers must not overflow */
 static const double smoothing = 1.5;               /* points */
 
 unsigned pp_motion_sensors(const pp_header *header)
@@ -18,12 +19,15 @@ unsigned pp_motion_sensors(const pp_header *header)
     return pp_is_sensor(header) ? pp_sensor_columns(header) : 0;
 }
 
-static const char *judge_duration(const pp_curve *curve)
+static const char *find_fault(const pp_curve *curve)
 {
     if (curve->length < FEWEST_POINTS || pp_curve_duration(curve) < shortest)
         return "too short for a signature; write again";
     if (!(pp_curve_duration(curve) <= longest))
         return "longer than two minutes; give one signature a record, with t in seconds";
+    for (size_t i = 0; i < curve->length * curve->channels; i++)
+        if (!(fabs(curve->values[i]) <= largest))
+            return "a value is beyond 1e15, which no pen gives; check the columns";
     return NULL;
 }
 
@@ -33,7 +37,7 @@ static bool from_sensors(pp_motion *motion, pp_curve *raw, const pp_record *reco
         return false;
     motion->unusable = pp_sensor_false_start(record);
     if (!motion->unusable)
-        motion->unusable = judge_duration(raw);
+        motion->unusable = find_fault(raw);
     return motion->unusable ||
            (pp_resample(&motion->signals, raw, &(pp_resampling){.step = PP_DEFAULT_STEP}, error) &&
             pp_curve_copy(&motion->channels, &motion->signals, error) &&
@@ -59,7 +63,7 @@ static bool from_trajectory(pp_motion *motion, pp_curve *raw, const pp_record *r
         return false;
     pp_curve_trim_air(raw);
     pp_curve_close_gaps(raw, longest_gap);
-    motion->unusable = judge_duration(raw);
+    motion->unusable = find_fault(raw);
     if (motion->unusable)
         return true;
     pp_curve *path = &motion->channels;

@@ -1,0 +1,215 @@
+/* The default method for sensor pens. Time warping compares the course of the signals, which it frees of
+ * their sizes; the global features of the cluster method add those sizes, the tempo and the tilt of the pen.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "curve/filter.h"
+#include "curve/resample.h"
+#include "curve/sensor.h"
+#include "match/match.h"
+#include "verify/cluster.h"
+
+/* People speed up as they get used to a pen, so every course is stretched to the same number of points. The
+ * turn rate appears twice: its slow part follows the hand from letter to letter. */
+enum {
+    POINTS = 160,
+    AXES = 3,
+    SWAY = PP_SENSOR_CHANNELS,
+    CHANNELS = SWAY + AXES,
+    VALUES = POINTS * CHANNELS
+};
+
+static const double sway_sigma = 4.5, sway_weight = 0.7;
+static const pp_matching matching = {.method = PP_DTW, .cost = PP_SQUARED, .band = 32, .penalty = 0.6};
+
+/* The distance between two genuine courses, per unit of their energy, and how many pairs that counts for. */
+static const double usual_distance = 0.6, usual_weight = 1;
+static const double leniency = 0.3; /* the power of a writer's own spread that the distance is divided by */
+static const double feature_power = 0.25; /* the part of the global features in the score */
+
+typedef struct {
+    pp_cluster cluster;
+    double *courses; /* VALUES for each reference */
+    double spread;
+} inertial_model;
+
+static bool find_course(double *course, const pp_motion *motion, pp_error *error)
+{
+    pp_curve even = {0};
+    bool ok = pp_resample(&even, &motion->channels, &(pp_resampling){.count = POINTS}, error);
+    if (ok) {
+        double *sway = course + (size_t)SWAY * POINTS;
+        memcpy(course, even.values, (size_t)SWAY * POINTS * sizeof *course);
+        memcpy(sway, pp_curve_channel(&even, PP_SENSOR_TURN), (size_t)AXES * POINTS * sizeof *course);
+        for (size_t axis = 0; ok && axis < AXES; axis++) {
+            double *values = sway + axis * POINTS;
+            values[0] = values[POINTS - 1] = 0; /* smoothing would spread the knocks at the ends */
+            ok = pp_smooth(values, POINTS, sway_sigma, error);
+        }
+        pp_saturate(sway, POINTS, AXES);
+        for (size_t i = 0; i < (size_t)AXES * POINTS; i++)
+            sway[i] *= sway_weight;
+    }
+    pp_curve_free(&even);
+    return ok;
+}
+
+/* Relative to the courses' energy, so that pens with fewer sensors give the same range. */
+static bool compare(const double *one, const double *other, double *distance, pp_error *error)
+{
+    pp_sequence a = {POINTS, CHANNELS, one, NULL}, b = {POINTS, CHANNELS, other, NULL};
+    double energy = 0;
+#pragma omp simd reduction(+ : energy)
+    for (size_t i = 0; i < VALUES; i++)
+        energy += one[i] * one[i] + other[i] * other[i];
+    if (!pp_match(&a, &b, &matching, distance, NULL, error))
+        return false;
+    *distance = energy > 0 ? *distance / energy : 1;
+    return true;
+}
+
+static bool find_spread(double *spread, const double *courses, const pp_enrolment *enrolment, pp_error *error)
+{
+    double sum = usual_weight * usual_distance, total = usual_weight, distance;
+    for (size_t i = 0; i < enrolment->count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (!compare(courses + i * VALUES, courses + j * VALUES, &distance, error))
+                return false;
+            sum += enrolment->ratings[i] * enrolment->ratings[j] * distance;
+            total += enrolment->ratings[i] * enrolment->ratings[j];
+        }
+    }
+    *spread = sum / total;
+    return true;
+}
+
+static bool claims(const pp_record *record)
+{
+    return pp_is_sensor(&record->header);
+}
+
+static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_error *error)
+{
+    if (!claims(enrolment->references))
+        return pp_fail(error, "%s: the method inertial is for sensor pens without x and y; choose another",
+                       pp_header_id(&enrolment->references->header));
+    double *courses = pp_alloc(enrolment->count, VALUES * sizeof *courses, error), spread;
+    bool ok = courses;
+    for (size_t i = 0; ok && i < enrolment->count; i++) {
+        pp_motion motion = {0};
+        ok = pp_reference_motion(&motion, enrolment, i, error) &&
+             find_course(courses + i * VALUES, &motion, error);
+        pp_motion_free(&motion);
+    }
+    ok = ok && find_spread(&spread, courses, enrolment, error) &&
+         pp_cluster_enrol(enrolment, sections, "inertial.patterns", error) &&
+         pp_container_put_doubles(sections, "inertial.spread", &spread, 1, error) &&
+         pp_container_put_doubles(sections, "inertial.courses", courses, enrolment->count * VALUES, error);
+    free(courses);
+    return ok;
+}
+
+static void release(void *loaded)
+{
+    inertial_model *model = loaded;
+    if (model) {
+        free(model->cluster.patterns);
+        free(model->courses);
+    }
+    free(model);
+}
+
+static bool restore(inertial_model *model, const pp_container *sections, const pp_enrolment *enrolment,
+                    pp_error *error)
+{
+    model->courses = pp_alloc(enrolment->count, VALUES * sizeof *model->courses, error);
+    if (!model->courses ||
+        !pp_cluster_load(&model->cluster, sections, "inertial.patterns", enrolment, false, error) ||
+        !pp_container_get_doubles(sections, "inertial.spread", &model->spread, 1, error) ||
+        !pp_container_get_doubles(sections, "inertial.courses", model->courses, enrolment->count * VALUES,
+                                  error))
+        return false;
+    return (claims(enrolment->references) && model->spread > 0 && model->spread < 4) ||
+           pp_container_fail(sections, "inertial.spread", error);
+}
+
+static void *load(const pp_container *sections, const pp_enrolment *enrolment, pp_error *error)
+{
+    inertial_model *model = pp_alloc(1, sizeof *model, error);
+    if (model && restore(model, sections, enrolment, error))
+        return model;
+    release(model);
+    return NULL;
+}
+
+static bool judge(const inertial_model *model, const pp_motion *motion, pp_score *result, pp_error *error)
+{
+    const pp_enrolment *enrolment = model->cluster.enrolment;
+    pp_features features;
+    double course[VALUES], least = INFINITY, sum = 0, total = 0, distance;
+    if (!pp_features_of_motion(&features, motion, error) || !find_course(course, motion, error))
+        return false;
+    for (size_t i = 0; i < enrolment->count; i++) {
+        if (!compare(course, model->courses + i * VALUES, &distance, error))
+            return false;
+        least = fmin(least, distance / enrolment->ratings[i]);
+        sum += enrolment->ratings[i] * distance;
+        total += enrolment->ratings[i];
+    }
+    double warped = (fmin(least, sum / total) + sum / total) / 2,
+           offset = pp_cluster_offset(&model->cluster, &features);
+    result->score =
+        warped / usual_distance / pow(model->spread / usual_distance, leniency) * pow(offset, feature_power);
+    pp_score_add_field(result, "distance", warped);
+    pp_score_add_field(result, "features", offset);
+    pp_score_add_field(result, "spread", model->spread);
+    return true;
+}
+
+static bool score(const void *loaded, const pp_record *record, pp_score *result, pp_error *error)
+{
+    const inertial_model *model = loaded;
+    pp_motion motion = {0};
+    bool ok = pp_questioned_motion(&motion, model->cluster.enrolment, record, error);
+    *result = (pp_score){.score = NAN, .unusable = motion.unusable};
+    ok = ok && (motion.unusable || judge(model, &motion, result, error));
+    pp_motion_free(&motion);
+    return ok;
+}
+
+static bool export_view(const void *loaded, const char *view, pp_records *records, pp_error *error)
+{
+    (void)view;
+    const inertial_model *model = loaded;
+    const pp_enrolment *enrolment = model->cluster.enrolment;
+    for (size_t i = 0; i < enrolment->count; i++) {
+        pp_record *course = pp_records_add(records, pp_header_id(&enrolment->references[i].header),
+                                           "progress ax ay az gx gy gz force sway_x sway_y sway_z", error);
+        if (!course ||
+            !pp_header_set(&course->header, "plot", "channels progress ax ay az gx gy gz force", error))
+            return false;
+        for (size_t point = 0; point < POINTS; point++) {
+            double row[1 + CHANNELS] = {pp_round((double)point / (POINTS - 1), 4)};
+            for (size_t channel = 0; channel < CHANNELS; channel++)
+                row[1 + channel] = pp_round(model->courses[i * VALUES + channel * POINTS + point], 3);
+            if (!pp_record_append(course, row, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+const pp_method pp_inertial_method = {
+    .name = "inertial",
+    .thresholds = {1.2, 1.1, 1},
+    .claims = claims,
+    .enrol = enrol,
+    .load = load,
+    .release = release,
+    .score = score,
+    .views = "courses",
+    .export_view = export_view,
+};

@@ -1,0 +1,43 @@
+#include "verify/profile.h"
+
+#include <math.h>
+
+static const double usual_weight = 4; /* counts as so many more references */
+
+unsigned pp_enrolled_sensors(const pp_enrolment *enrolment)
+{
+    return pp_motion_sensors(&enrolment->references[0].header);
+}
+
+bool pp_reference_motion(pp_motion *motion, const pp_enrolment *enrolment, size_t index, pp_error *error)
+{
+    const pp_record *reference = enrolment->references + index;
+    if (!pp_questioned_motion(motion, enrolment, reference, error))
+        return false;
+    return !motion->unusable || pp_fail(error, "%s: %s", pp_header_id(&reference->header), motion->unusable);
+}
+
+bool pp_questioned_motion(pp_motion *motion, const pp_enrolment *enrolment, const pp_record *record,
+                          pp_error *error)
+{
+    if (pp_motion_sensors(&record->header) == pp_enrolled_sensors(enrolment))
+        return pp_motion_of(motion, record, error);
+    motion->unusable = "its columns are those of another kind of pen than the references'; use one pen";
+    return true;
+}
+
+pp_profile pp_profile_of(const double *values, size_t stride, const double *ratings, size_t count,
+                         double usual)
+{
+    double total = 0, square_ratings = 0, centre = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += ratings[i];
+        square_ratings += ratings[i] * ratings[i];
+        centre += ratings[i] * values[i * stride];
+    }
+    centre /= total;
+    for (size_t i = 0; i < count; i++)
+        squares += ratings[i] * (values[i * stride] - centre) * (values[i * stride] - centre);
+    double freedom = total - square_ratings / total;
+    return (pp_profile){centre, sqrt((squares + usual_weight * usual * usual) / (freedom + usual_weight))};
+}
