@@ -1,5 +1,6 @@
 #include "synth/body.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/cpu.h"
@@ -33,8 +34,8 @@ void pp_body_prepare(pp_body *body)
 {
     float smear = hypotf(body->smear_x, body->smear_y), growth = hypotf(body->soften_x, body->soften_y);
     body->instants = body->thin ? (int)PP_CLAMP(ceilf(smear / 2), 1, MOST_INSTANTS) : 1;
-    body->top = INFINITY;
-    body->bottom = -INFINITY;
+    body->top = FLT_MAX;
+    body->bottom = -FLT_MAX;
     for (pp_limb *limb = body->limbs; limb < body->limbs + body->limb_count; limb++) {
         pp_joint from = limb->from, to = limb->to;
         float radius = fmaxf(from.radius, to.radius);
