@@ -172,8 +172,8 @@ static void trajectory_features_ignore_pose_and_rate(void **state)
     pp_features plain = features_of_loops(0, 1, 0, 100);
     assert_int_equal(plain.count, PP_FEATURES);
     assert_near(feature(&plain, "air_share"), 0.2, 0.01);
-    assert_near(feature(&plain, "strokes"), log1p(2), 0);
-    assert_near(feature(&plain, "y_reversals"), log1p(12), 0);
+    assert_near(feature(&plain, "strokes"), log1p(2), 1e-12);
+    assert_near(feature(&plain, "y_reversals"), log1p(12), 1e-12);
     assert_near(feature(&plain, "left_turn_share"), 0, 0.02);
     uint64_t seed = 2;
     for (int trial = 0; trial < 10; trial++) {
