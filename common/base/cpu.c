@@ -1,5 +1,7 @@
+#define _GNU_SOURCE /* for sched_getaffinity */
 #include "base/cpu.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +24,21 @@ bool pp_cpu_has_avx2(void)
 #endif
 }
 
+/* A batch system or taskset may allow fewer processors than there are. */
+static int allowed_processors(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 int pp_threads(void)
 {
     if (thread_count < 1)
-        thread_count = (int)sysconf(_SC_NPROCESSORS_ONLN);
+        thread_count = allowed_processors();
     return thread_count > 0 ? thread_count : 1;
 }
 

@@ -106,7 +106,7 @@ char *pp_print_number(char *text, double value)
 
 double pp_round(double value, int decimals)
 {
-    if (decimals < 0 || decimals > EXACT_DIGITS || !(fabs(value) < power_of_ten[EXACT_DIGITS]))
+    if (decimals < 0 || decimals > EXACT_DIGITS || !(fabs(value) * power_of_ten[decimals] < 0x1p53))
         return value;
     return nearbyint(value * power_of_ten[decimals]) / power_of_ten[decimals] + 0.0;
 }

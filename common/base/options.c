@@ -7,7 +7,7 @@
 
 #include "base/number.h"
 
-enum { MAX_OPTIONS = 64, FIRST_CODE = 256, HELP_COLUMN = 28 };
+enum { FIRST_CODE = 256, HELP_COLUMN = 28 };
 
 static bool has_range(const pp_option *option)
 {
@@ -87,16 +87,16 @@ static bool store(const pp_option *option, const char *value, pp_error *error)
                                                          : "a number";
     pp_error_set(error, "--%s: '%s' is not allowed; give %s", option->name, value, wanted);
     if (has_range(option))
-        pp_error_set(error, "%s from %g to %g", error->message, option->min, option->max);
+        pp_error_set(error, "%s from %.10g to %.10g", error->message, option->min, option->max);
     return false;
 }
 
 int pp_options_parse(const pp_option *table, int argc, char **argv, pp_option_seen *seen, void *context,
                      pp_error *error)
 {
-    struct option names[MAX_OPTIONS + 1] = {{0}};
-    char letters[2 * MAX_OPTIONS + 2] = ":", *letter = letters + 1;
-    for (int i = 0; i < MAX_OPTIONS && table[i].name; i++) {
+    struct option names[PP_MAX_OPTIONS + 1] = {{0}};
+    char letters[2 * PP_MAX_OPTIONS + 2] = ":", *letter = letters + 1;
+    for (int i = 0; i < PP_MAX_OPTIONS && table[i].name; i++) {
         names[i] = (struct option){table[i].name, !table[i].flag, NULL,
                                    table[i].letter ? table[i].letter : FIRST_CODE + i};
         if (table[i].letter) {
@@ -109,7 +109,9 @@ int pp_options_parse(const pp_option *table, int argc, char **argv, pp_option_se
     for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         if (code == ':')
             return pp_fail_next(error, "%s needs a value; see --help", argv[optind - 1]);
-        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+        if (code == '?' && optopt > 0 && (optopt >= FIRST_CODE || (optopt != ':' && strchr(letters, optopt))))
+            return pp_fail_next(error, "%s: the option takes no value; see --help", argv[optind - 1]);
+        if (code == '?' && optopt != 0)
             return pp_fail_next(error, "-%c is not an option; see --help", optopt);
         if (code == '?')
             return pp_fail_next(error, "%s is not an option; see --help", argv[optind - 1]);
@@ -135,9 +137,9 @@ static void describe_default(const pp_option *option, FILE *stream)
     } else if (option->integer || (option->real && !strchr(option->argument, ','))) {
         double value = option->integer ? *option->integer : *option->real;
         if (has_range(option))
-            fprintf(stream, " [%g to %g]", option->min, option->max);
+            fprintf(stream, " [%.10g to %.10g]", option->min, option->max);
         if (in_range(option, value))
-            fprintf(stream, " (default %g)", value);
+            fprintf(stream, " (default %.10g)", value);
     }
 }
 

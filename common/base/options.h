@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+enum { PP_MAX_OPTIONS = 96 };
+
 /* Exactly one target is set, and its value before parsing is the default. A table ends with {0}. */
 typedef struct {
     const char *name;

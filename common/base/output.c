@@ -14,7 +14,7 @@ static bool fail_and_discard(pp_output *output, pp_error *error)
     if (errno == EEXIST && output->flags & PP_OUTPUT_NO_REPLACE)
         pp_error_set(error, "%s: already exists; choose another name or give --force", output->path);
     else
-        pp_error_set(error, "%s: cannot write: %s", output->path, strerror(errno));
+        pp_error_set(error, "%s: cannot write: %s", output->path, strerror(errno ? errno : EIO));
     pp_output_discard(output);
     return false;
 }
@@ -65,21 +65,29 @@ bool pp_output_open(pp_output *output, const char *path, unsigned flags, pp_erro
         output->stream = fopen(path, "w");
     else if (exists && flags & PP_OUTPUT_NO_REPLACE)
         errno = EEXIST;
-    else
+    else if (!exists || access(path, W_OK) == 0) /* renaming would replace a write-protected file */
         output->stream = open_temporary(output, exists ? &status : NULL, error);
     return output->stream || fail_and_discard(output, error);
+}
+
+static bool put_in_place(const pp_output *output)
+{
+    if (output->flags & PP_OUTPUT_NO_REPLACE) {
+        if (link(output->temporary, output->path) == 0)
+            return true;
+        /* FAT and some network file systems have no links. EEXIST comes first on those too. */
+        if (errno != EPERM && errno != ENOTSUP)
+            return false;
+    }
+    return rename(output->temporary, output->path) == 0;
 }
 
 bool pp_output_commit(pp_output *output, pp_error *error)
 {
     if (fflush(output->stream) != 0 || ferror(output->stream))
         return fail_and_discard(output, error);
-    if (output->temporary) {
-        bool replace = !(output->flags & PP_OUTPUT_NO_REPLACE);
-        if (fsync(fileno(output->stream)) != 0 ||
-            (replace ? rename : link)(output->temporary, output->path) != 0)
-            return fail_and_discard(output, error);
-    }
+    if (output->temporary && (fsync(fileno(output->stream)) != 0 || !put_in_place(output)))
+        return fail_and_discard(output, error);
     pp_output_discard(output);
     return true;
 }

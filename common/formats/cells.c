@@ -9,6 +9,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 enum { MAX_ROW = 4 * PP_MAX_LINE, MAX_NUMBER = 64 };
 
@@ -23,28 +24,25 @@ typedef struct {
     char row[MAX_ROW];
 } scanner;
 
-/* The length of the space at the start of the text: an ordinary, a no-break or a narrow no-break one. */
-static size_t space_length(const char *text)
+/* The length of the no-break or narrow no-break space that starts the text, or 0. */
+static size_t wide_space_length(const char *text, size_t size)
 {
-    if (*text == ' ' || *text == '\t')
-        return 1;
-    if (text[0] == '\xc2' && text[1] == '\xa0')
+    if (size >= 2 && memcmp(text, "\xc2\xa0", 2) == 0)
         return 2;
-    return text[0] == '\xe2' && text[1] == '\x80' && text[2] == '\xaf' ? 3 : 0;
+    return size >= 3 && memcmp(text, "\xe2\x80\xaf", 3) == 0 ? 3 : 0;
 }
 
-static char *trim(char *text)
+/* Copies the cell, trimmed and with ordinary spaces only. */
+static char *copy_cell(char *cell, const char *text, size_t size)
 {
-    while (space_length(text))
-        text += space_length(text);
-    char *end = text;
-    for (char *at = text; *at;) {
-        size_t space = space_length(at);
-        at += space ? space : 1;
-        end = space ? end : at;
+    char *to = cell;
+    for (size_t i = 0; i < size; i++) {
+        size_t space = (unsigned char)text[i] < 0x80 ? 0 : wide_space_length(text + i, size - i);
+        *to++ = space ? ' ' : text[i];
+        i += space ? space - 1 : 0;
     }
-    *end = 0;
-    return text;
+    *to = 0;
+    return pp_trim(cell);
 }
 
 static void on_cell(void *text, size_t size, void *context)
@@ -58,12 +56,8 @@ static void on_cell(void *text, size_t size, void *context)
                          PP_MAX_CELLS, MAX_ROW);
         return;
     }
-    char *cell = s->row + s->used;
-    if (size)
-        memcpy(cell, text, size);
-    cell[size] = 0;
+    s->cells[s->count] = copy_cell(s->row + s->used, text, size);
     s->used += size + 1;
-    s->cells[s->count] = trim(cell);
     s->filled |= *s->cells[s->count++] != 0;
 }
 
@@ -145,6 +139,12 @@ static char find_mark(const char *digits)
 pp_cell_kind pp_cell_number(const char *cell, char mark, double *value, char *shown)
 {
     *shown = 0;
+    /* Most cells are plain, and only three decimals can be a group. */
+    const char *end = pp_scan_number(cell, value), *point = strchr(cell, '.');
+    if (end && !*end && !isnan(*value) && (!point || end - point != 4)) {
+        *shown = point ? '.' : 0;
+        return PP_CELL_NUMBER;
+    }
     *value = NAN;
     if (!isdigit((unsigned char)*cell) && means_unknown(cell))
         return PP_CELL_EMPTY;
@@ -153,14 +153,12 @@ pp_cell_kind pp_cell_number(const char *cell, char mark, double *value, char *sh
     *to++ = sign && *cell != '+' ? '-' : '+';
     const char *digits = cell + sign;
     char found = find_mark(digits), decimal = found != '?' ? found : mark ? mark : '.';
-    for (const char *from = digits; *from;) {
-        size_t gap =
-            *from != decimal && (*from == '.' || *from == ',' || *from == '\'') ? 1 : space_length(from);
-        if (to == plain + sizeof plain - 1 || (gap && (from == digits || !is_group(from + gap))))
+    for (const char *from = digits; *from; from++) {
+        bool gap = *from != decimal && (*from == '.' || *from == ',' || *from == '\'' || *from == ' ');
+        if (to == plain + sizeof plain - 1 || (gap && (from == digits || !is_group(from + 1))))
             return PP_CELL_TEXT;
         if (!gap)
             *to++ = *from == decimal ? '.' : *from;
-        from += gap ? gap : 1;
     }
     *to = 0;
     if (!pp_parse_number(plain, value))

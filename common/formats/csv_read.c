@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -95,12 +96,35 @@ static bool is_text_cell(const table *t, size_t cell)
     return false;
 }
 
+/* A second row of heading gives the units of t, x and y, or a dash. */
+static bool take_units(table *t, char **cells, size_t count)
+{
+    const int axes[] = {t->time_cell, t->x_cell, cell_named(t, "y")};
+    pp_csv_heading joined[PP_COUNT(axes)];
+    for (size_t i = 0; i < PP_COUNT(axes); i++) {
+        const char *cell = cell_at(cells, count, axes[i]);
+        char text[sizeof joined->name];
+        snprintf(text, sizeof text, "%c %s", "txy"[i], cell);
+        joined[i] = pp_csv_read_heading(text);
+        if (!*joined[i].unit && *cell && strcmp(cell, "-") != 0)
+            return false;
+    }
+    for (size_t i = 0; i < PP_COUNT(axes); i++)
+        if (*joined[i].unit)
+            memcpy(t->headings[axes[i]].unit, joined[i].unit, sizeof joined->unit);
+    return true;
+}
+
 /* What only the whole table can tell: the decimal mark, and what each column holds. */
 static pp_next survey_row(char **cells, size_t count, void *context, pp_error *error)
 {
     table *t = context;
     if (!is_data(t, cells, count))
         return PP_ITEM;
+    if (!t->row_count && t->x_cell >= 0 && take_units(t, cells, count)) {
+        t->heading_line = t->line;
+        return PP_ITEM;
+    }
     t->row_count++;
     for (size_t i = 0; i < PP_MIN(count, t->width); i++) {
         double value;

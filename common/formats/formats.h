@@ -17,8 +17,10 @@ typedef struct {
 /* The names in the table's order, as an option's choices. */
 #define PP_FORMAT_NAMES "pen|csv|inkml|iso|signature-pad|svc|unipen|hwr|sensor-pen|xy|xopp"
 
+enum { PP_FORMAT_COUNT = 11 };
+
 /* The first is the project's own. */
-extern const pp_file_format pp_file_formats[];
+extern const pp_file_format pp_file_formats[PP_FORMAT_COUNT];
 
 /* By the extension, in any letter case and before any ".gz". NULL if it names no format. */
 const pp_file_format *pp_format_of_path(const char *path);

@@ -84,12 +84,14 @@ typedef struct {
     const char *unit;
 } placement;
 
-static placement read_placement(json_t *stroke)
+static placement read_placement(const json_t *stroke)
 {
-    placement at;
-    bool is_ours = json_unpack(stroke, "{s:{s:F,s:F,s:F,s:s}}", "penpipe", "scale", &at.scale, "x", &at.x,
-                               "y", &at.y, "unit", &at.unit) == 0;
-    return is_ours && at.scale > 0 ? at : (placement){1, 0, 0, "px"};
+    const json_t *ours = json_object_get(stroke, "penpipe");
+    placement at = {.unit = json_string_value(json_object_get(ours, "unit"))};
+    bool is_ours = at.unit && get_number(json_object_get(ours, "scale"), &at.scale) && at.scale > 0 &&
+                   get_number(json_object_get(ours, "x"), &at.x) &&
+                   get_number(json_object_get(ours, "y"), &at.y);
+    return is_ours ? at : (placement){1, 0, 0, "px"};
 }
 
 /* The oldest files have bare arrays of points for strokes. */

@@ -157,13 +157,11 @@ static pp_next next_line(pp_reader *reader, char **line, pp_error *error)
 static bool add_field(pp_header *header, char *line, pp_error *error)
 {
     char *key = line + 1, *value = is_comment(line) ? key : key + strcspn(key, " \t");
-    for (char *end = value + strlen(value); end > value && (end[-1] == ' ' || end[-1] == '\t');)
-        *--end = 0;
     if (value == key)
-        return pp_header_add(header, "", skip_blanks(value), error);
+        return pp_header_add(header, "", pp_trim(value), error);
     if (*value)
         *value++ = 0;
-    return pp_header_add(header, key, skip_blanks(value), error);
+    return pp_header_add(header, key, pp_trim(value), error);
 }
 
 /* Reads '#' lines up to the next row, whose line it gives. PP_END: the record has ended. */
@@ -174,6 +172,7 @@ static pp_next next_row_line(pp_reader *reader, pp_header *header, bool after_ro
     while (!reader->ended && (next = next_line(reader, line, error)) == PP_ITEM) {
         if (**line != '#')
             return PP_ITEM;
+        pp_blank_controls(*line);
         char *columns = value_of(*line, "columns");
         bool opens_another =
             value_of(*line, "penpipe") || (after_rows && !reader->framed && value_of(*line, "id"));
@@ -268,6 +267,8 @@ static pp_next find_record(pp_reader *reader, pp_header *header, pp_error *error
         if (next != PP_ITEM)
             return next;
         line = skip_blanks(line);
+        if (*line == '#')
+            pp_blank_controls(line);
         if (is_comment(line)) {
             if (!add_field(header, line, error))
                 return locate(reader, error);
@@ -339,18 +340,21 @@ pp_next pp_read_header(pp_reader *reader, pp_header *header, pp_error *error)
     return pp_header_add_columns(header, count == 3 ? "t x y" : "t x y pen", error) ? PP_ITEM : PP_FAILED;
 }
 
-static pp_next read_binary_row(pp_reader *reader, double *row, pp_error *error)
+/* The rows are within the current chunk, and at most PP_MAX_LINE bytes. */
+static pp_next read_binary_rows(pp_reader *reader, double *values, size_t rows, pp_error *error)
 {
     const unsigned char *bytes;
-    size_t size = reader->width * sizeof(double);
+    size_t count = rows * reader->width, size = count * sizeof(double);
     ssize_t available = pp_input_peek(reader->input, size, &bytes, error);
     if (available < (ssize_t)size)
         return available < 0 ? PP_FAILED : cut_short(reader, error);
-    for (size_t i = 0; i < reader->width; i++) {
-        row[i] = pp_load_f64(bytes + i * sizeof(double));
-        if (isinf(row[i]))
-            return fail_here(reader, error, "a value is infinite; write nan for what is unknown");
+    bool infinite = false;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = pp_load_f64(bytes + i * sizeof(double));
+        infinite |= fabs(values[i]) == INFINITY;
     }
+    if (infinite)
+        return fail_here(reader, error, "a value is infinite; write nan for what is unknown");
     pp_input_skip(reader->input, size);
     reader->row_bytes_left -= size;
     return PP_ITEM;
@@ -363,7 +367,7 @@ pp_next pp_read_row(pp_reader *reader, pp_header *header, double *row, pp_error 
     if (next != PP_ITEM)
         return next;
     if (reader->binary)
-        return read_binary_row(reader, row, error);
+        return read_binary_rows(reader, row, 1, error);
     size_t count;
     if (parse_row(reader, line, row, reader->width, &count, error) == PP_FAILED)
         return PP_FAILED;
@@ -375,6 +379,17 @@ pp_next pp_read_row(pp_reader *reader, pp_header *header, double *row, pp_error 
     return refuse_row(reader, error);
 }
 
+static bool read_rest_of_chunk(pp_reader *reader, pp_record *record, pp_error *error)
+{
+    while (reader->row_bytes_left) {
+        size_t rows = PP_MIN(reader->row_bytes_left, (size_t)PP_MAX_LINE) / (reader->width * sizeof(double));
+        double *values = pp_record_extend(record, rows, error);
+        if (!values || read_binary_rows(reader, values, rows, error) != PP_ITEM)
+            return false;
+    }
+    return true;
+}
+
 pp_next pp_read_record(pp_reader *reader, pp_record *record, pp_error *error)
 {
     record->row_count = 0;
@@ -383,7 +398,7 @@ pp_next pp_read_record(pp_reader *reader, pp_record *record, pp_error *error)
         return next;
     double row[PP_MAX_COLUMNS];
     while ((next = pp_read_row(reader, &record->header, row, error)) == PP_ITEM)
-        if (!pp_record_append(record, row, error))
+        if (!pp_record_append(record, row, error) || !read_rest_of_chunk(reader, record, error))
             return PP_FAILED;
     return next == PP_END ? PP_ITEM : PP_FAILED;
 }

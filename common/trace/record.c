@@ -206,13 +206,22 @@ bool pp_record_copy(pp_record *to, const pp_record *from, pp_error *error)
     return true;
 }
 
+double *pp_record_extend(pp_record *record, size_t rows, pp_error *error)
+{
+    size_t count =
+        (record->row_count + PP_MIN(rows, (size_t)PP_MAX_VALUES + 1)) * record->header.column_count;
+    if ((count >= record->capacity || count > PP_MAX_VALUES) && !reserve_values(record, count, error))
+        return NULL;
+    record->row_count += rows;
+    return pp_record_row(record, record->row_count - rows);
+}
+
 bool pp_record_append(pp_record *record, const double *row, pp_error *error)
 {
-    size_t width = record->header.column_count;
-    if (!reserve_values(record, (record->row_count + 1) * width, error))
-        return false;
-    memcpy(pp_record_row(record, record->row_count++), row, width * sizeof *row);
-    return true;
+    double *values = pp_record_extend(record, 1, error);
+    if (values)
+        memcpy(values, row, record->header.column_count * sizeof *row);
+    return values;
 }
 
 int pp_record_ensure_column(pp_record *record, const char *name, pp_error *error)

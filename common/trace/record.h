@@ -62,6 +62,8 @@ void pp_record_free(pp_record *record);
 /* `to` must be empty. */
 bool pp_record_copy(pp_record *to, const pp_record *from, pp_error *error);
 bool pp_record_append(pp_record *record, const double *row, pp_error *error);
+/* Appends rows for the caller to fill, and returns the first, or NULL. */
+double *pp_record_extend(pp_record *record, size_t rows, pp_error *error);
 /* The index of the column, which is appended and filled with NAN if it is new; -1 on failure. */
 int pp_record_ensure_column(pp_record *record, const char *name, pp_error *error);
 

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MAX_OPTIONS = 64, MAX_OUTPUTS = 8 };
+enum { MAX_OUTPUTS = 8 };
 
 static const cli_tool *this_tool;
 static int exit_status, threads;
@@ -36,6 +37,15 @@ static const pp_option shared_options[] = {
     {0},
 };
 
+/* Between two records, the output of a tool that is killed would pass for complete. */
+static void leave_record_open(void)
+{
+    static const char opening[] = "#penpipe 1\n";
+    struct pollfd output = {STDOUT_FILENO, .events = POLLOUT};
+    if (writer && !isatty(STDOUT_FILENO) && poll(&output, 1, 0) == 1 && output.revents == POLLOUT)
+        (void)!write(STDOUT_FILENO, opening, sizeof opening - 1);
+}
+
 static void on_signal(int number)
 {
     if (number == SIGINT && interrupts_to_outlive) {
@@ -45,6 +55,7 @@ static void on_signal(int number)
     for (int i = 0; i < MAX_OUTPUTS; i++)
         if (outputs[i].temporary)
             unlink(outputs[i].temporary);
+    leave_record_open();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -62,10 +73,14 @@ static void handle_signals(void)
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
 }
 
-static pp_option *append_options(pp_option *end, const pp_option *table)
+static pp_option *append_options(pp_option *all, const pp_option *more)
 {
-    while (table && table->name)
-        *end++ = *table++;
+    pp_option *end = all;
+    while (end->name)
+        end++;
+    for (; more && more->name; *end++ = *more++)
+        if (end == all + PP_MAX_OPTIONS)
+            cli_die("has more than %d options; raise PP_MAX_OPTIONS", PP_MAX_OPTIONS);
     return end;
 }
 
@@ -84,9 +99,10 @@ static void add_to_stage(const pp_option *option, const char *value, void *own_o
 cli_operands cli_start(const cli_tool *tool, int argc, char **argv)
 {
     this_tool = tool;
-    pp_option table[MAX_OPTIONS + 1] = {{0}};
+    pp_option table[PP_MAX_OPTIONS + 1] = {{0}};
     pp_option *own_end = append_options(table, tool->options);
-    append_options(append_options(own_end, tool->writes_records ? record_options : NULL), shared_options);
+    append_options(table, tool->writes_records ? record_options : NULL);
+    append_options(table, shared_options);
     snprintf(stage, sizeof stage, "%s %s", tool->name, PP_VERSION);
 
     pp_error error;

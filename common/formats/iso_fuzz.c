@@ -1,0 +1,7 @@
+#include "formats/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_format(pp_read_iso, data, size);
+    return 0;
+}
