@@ -19,7 +19,7 @@ static const double learning_rate = 0.3;
 /* The shortfall, 1 - resonance, of genuine signatures in general, and how many references it counts for. */
 static const double usual_shortfall = 0.0075, usual_weight = 20;
 /* The vigilance allows this multiple of the shortfall that the writer is expected to have. */
-static const double trajectory_margin = 1, sensor_margin = 1;
+static const double trajectory_margin = 0.9, sensor_margin = 0.85;
 
 typedef struct {
     const pp_enrolment *enrolment;
@@ -211,7 +211,7 @@ const pp_method pp_art2_method = {
              .help = "art2: the least resonance that is accepted; 0 sets it from the references",
              .max = 0.9999},
             {0}},
-    .thresholds = {1.2, 1, 0.85},
+    .thresholds = {1.16, 1, 0.84},
     .enrol = enrol,
     .load = load,
     .release = free,

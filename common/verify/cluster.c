@@ -12,7 +12,7 @@ static const double absent = 1e300; /* a container holds no NaN */
 
 /* The least of n differences shrinks about as this power of n, for a forgery too. */
 static const double crowding = 0.4, usual_references = 5;
-static const double sensor_strictness = 1; /* so that the same thresholds serve sensor pens */
+static const double sensor_scale = 0.8; /* so that the same thresholds serve sensor pens */
 
 static const pp_feature_weight *global_weights(const pp_enrolment *enrolment)
 {
@@ -130,7 +130,7 @@ static bool score(const void *model, const pp_record *record, pp_score *result, 
     *result = (pp_score){.score = NAN, .unusable = motion.unusable};
     if (ok && !motion.unusable) {
         double distance = sum_least_differences(cluster, &features);
-        result->score = distance / cluster->critical * (motion.sensors ? sensor_strictness : 1);
+        result->score = distance / cluster->critical * (motion.sensors ? sensor_scale : 1);
         pp_score_add_field(result, "distance", distance);
         pp_score_add_field(result, "critical", cluster->critical);
     }
@@ -170,7 +170,7 @@ const pp_method pp_cluster_method = {
              .argument = "local|global",
              .help = "cluster: weigh features by this writer's steadiness, or as for all writers"},
             {0}},
-    .thresholds = {1, 0.8, 0.6},
+    .thresholds = {0.5, 0.37, 0.29},
     .enrol = enrol,
     .load = load,
     .release = release,

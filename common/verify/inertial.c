@@ -27,8 +27,8 @@ static const pp_matching matching = {.method = PP_DTW, .cost = PP_SQUARED, .band
 
 /* The distance between two genuine courses, per unit of their energy, and how many pairs that counts for. */
 static const double usual_distance = 0.6, usual_weight = 1;
-static const double leniency = 0.3; /* the power of a writer's own spread that the distance is divided by */
-static const double feature_power = 0.25; /* the part of the global features in the score */
+static const double leniency = 0.35; /* the power of a writer's own spread that the distance is divided by */
+static const double feature_power = 0.35; /* the part of the global features in the score */
 
 typedef struct {
     pp_cluster cluster;
@@ -204,7 +204,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 
 const pp_method pp_inertial_method = {
     .name = "inertial",
-    .thresholds = {1.2, 1.1, 1},
+    .thresholds = {1.13, 1.02, 0.92},
     .claims = claims,
     .enrol = enrol,
     .load = load,

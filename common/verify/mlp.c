@@ -1,7 +1,8 @@
 /* Identification among all enrolled writers by a multi-layer perceptron (Rohlik, section 5.2.3).
  *
  * A network that knows only its writers gives every stranger to one of them. This one has a further class,
- * "nobody", which it learns from patchworks of several writers' features. */
+ * "nobody", which it learns from patchworks of several writers' features. Since it is also sure of itself far
+ * from all examples, the score adds the distance from the chosen writer's references. */
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -16,6 +17,7 @@
 enum {
     FEATURES = PP_FEATURES + PP_COUPLINGS,
     HIDDEN_UNITS = 64,
+    HOME = 2 * PP_FEATURES,
     BATCH = 32,
     MAX_WRITERS = 1000,
     NOISE_VALUES = 4096,
@@ -25,14 +27,17 @@ enum {
 
 static const double coupling_spread = 0.07; /* among one writer's signatures */
 static const float input_limit = 6;
-static const float input_scale = 0.4F; /* of one writer's spread */
-static const float noise_size = 1;     /* in one writer's spreads */
+static const float input_scale = 0.4F;   /* of one writer's spread */
+static const float noise_size = 1;       /* in one writer's spreads */
+static const double doubt_weight = 0.3;  /* of -log probability in the score */
+static const double sensor_scale = 0.85; /* so that the same thresholds serve sensor pens */
 static const double nobody_share = 0.3, first_rate = 0.01;
 
 typedef struct {
     const pp_enrolment *enrolment;
     double centre[FEATURES];
     pp_network network;
+    double *homes; /* for each writer, the centres of the PP_FEATURES and then their spreads */
 } mlp_model;
 
 /* In units of one writer's usual spread; 0 where the pen lacks a sensor. */
@@ -159,6 +164,28 @@ static bool train(mlp_model *model, const double *patterns, pp_error *error)
     return ok;
 }
 
+static bool save_homes(const pp_enrolment *enrolment, const double *patterns, pp_container *sections,
+                       pp_error *error)
+{
+    size_t count = enrolment->count, size = enrolment->writer_count * HOME;
+    double *homes = pp_alloc(size + count, sizeof *homes, error);
+    if (!homes)
+        return false;
+    double *ratings = homes + size;
+    for (size_t writer = 0; writer < enrolment->writer_count; writer++) {
+        for (size_t i = 0; i < count; i++)
+            ratings[i] = enrolment->writers[i] == writer ? enrolment->ratings[i] : 0;
+        for (size_t f = 0; f < PP_FEATURES; f++) {
+            pp_profile profile = pp_profile_of(patterns + f, FEATURES, ratings, count, 1);
+            homes[writer * HOME + f] = profile.centre;
+            homes[writer * HOME + PP_FEATURES + f] = profile.spread;
+        }
+    }
+    bool ok = pp_container_put_doubles(sections, "mlp.homes", homes, size, error);
+    free(homes);
+    return ok;
+}
+
 static bool start_model(mlp_model *model, const pp_enrolment *enrolment, pp_error *error)
 {
     *model = (mlp_model){.enrolment = enrolment};
@@ -179,7 +206,7 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     bool ok = patterns;
     for (size_t i = 0; ok && i < enrolment->count; i++)
         ok = find_reference_features(patterns + i * FEATURES, enrolment, i, error);
-    ok = ok && train(&model, patterns, error) &&
+    ok = ok && train(&model, patterns, error) && save_homes(enrolment, patterns, sections, error) &&
          pp_container_put_doubles(sections, "mlp.centre", model.centre, FEATURES, error) &&
          pp_network_put(&model.network, sections, error);
     pp_network_free(&model.network);
@@ -190,14 +217,19 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
 static void release(void *loaded)
 {
     mlp_model *model = loaded;
-    if (model)
+    if (model) {
         pp_network_free(&model->network);
+        free(model->homes);
+    }
     free(model);
 }
 
 static bool restore(mlp_model *model, const pp_container *sections, pp_error *error)
 {
-    if (!pp_container_get_doubles(sections, "mlp.centre", model->centre, FEATURES, error) ||
+    size_t size = model->enrolment->writer_count * HOME;
+    model->homes = pp_alloc(size, sizeof *model->homes, error);
+    if (!model->homes || !pp_container_get_doubles(sections, "mlp.homes", model->homes, size, error) ||
+        !pp_container_get_doubles(sections, "mlp.centre", model->centre, FEATURES, error) ||
         !pp_network_get(&model->network, sections, error))
         return false;
     return (model->network.width[0] == FEATURES &&
@@ -226,6 +258,32 @@ static const float *classify(const mlp_model *model, const double *values, pp_ne
     return scores;
 }
 
+/* The mean distance of the global features from a writer's, in that writer's spreads. */
+static double distance_from_home(const mlp_model *model, size_t writer, const double *values)
+{
+    const double *centre = model->homes + writer * HOME, *spread = centre + PP_FEATURES;
+    double sum = 0, used = 0;
+    for (size_t f = 0; f < PP_FEATURES; f++) {
+        sum += fabs((values[f] - centre[f]) / spread[f]);
+        used += values[f] != 0 || centre[f] != 0;
+    }
+    return sum / used;
+}
+
+/* The network alone ranks the writers. */
+static void fill_scores(const mlp_model *model, const double *values, const float *chances, pp_score *results)
+{
+    size_t writers = model->enrolment->writer_count, best = 0;
+    for (size_t writer = 1; writer < writers; writer++)
+        best = chances[writer] > chances[best] ? writer : best;
+    double distance = distance_from_home(model, best, values);
+    double scale = pp_enrolled_sensors(model->enrolment) ? sensor_scale : 1;
+    for (size_t writer = 0; writer < writers; writer++) {
+        results[writer].score = scale * (distance - doubt_weight * chances[writer]);
+        pp_score_add_field(results + writer, "probability", expf(chances[writer]));
+    }
+}
+
 static bool score(const void *loaded, const pp_record *record, pp_score *results, pp_error *error)
 {
     const mlp_model *model = loaded;
@@ -237,8 +295,9 @@ static bool score(const void *loaded, const pp_record *record, pp_score *results
     if (ok && !motion.unusable && find_features(values, &motion, error))
         chances = classify(model, values, &pass, error);
     for (size_t writer = 0; writer < model->enrolment->writer_count; writer++)
-        results[writer] =
-            (pp_score){.score = chances ? fabsf(chances[writer]) : NAN, .unusable = motion.unusable};
+        results[writer] = (pp_score){.score = NAN, .unusable = motion.unusable};
+    if (chances)
+        fill_scores(model, values, chances, results);
     pp_network_pass_free(&pass);
     pp_motion_free(&motion);
     return ok && (chances || motion.unusable);
@@ -278,7 +337,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 const pp_method pp_mlp_method = {
     .name = "mlp",
     .joint = true,
-    .thresholds = {0.69, 0.3, 0.1},
+    .thresholds = {1.3, 1.13, 1},
     .enrol = enrol,
     .load = load,
     .release = release,
