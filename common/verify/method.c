@@ -1,5 +1,6 @@
 #include "verify/method.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -24,6 +25,20 @@ const pp_method *pp_method_for(const pp_record *record)
         if ((*method)->claims && (*method)->claims(record))
             return *method;
     return pp_methods[0];
+}
+
+bool pp_setting_allows(const pp_setting *setting, double value)
+{
+    if (value == setting->preset)
+        return true;
+    if (!setting->argument)
+        return value == 0 || value == 1;
+    int last_word = 0;
+    for (const char *bar = setting->argument; (bar = strchr(bar, '|')); bar++)
+        last_word++;
+    if (last_word)
+        return value >= 0 && value <= last_word;
+    return setting->min < setting->max ? value >= setting->min && value <= setting->max : isfinite(value);
 }
 
 void pp_score_add_field(pp_score *score, const char *name, double value)

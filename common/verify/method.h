@@ -42,6 +42,7 @@ typedef struct {
     const pp_setting *settings;   /* or NULL */
     size_t min_references;        /* 0 means 1 */
     bool joint;                   /* one template is trained over many writers, named by #writer */
+    bool log_odds;                /* the score is ln P(record | skilled forgery) / P(record | genuine) */
     double thresholds[PP_LEVELS]; /* falling; a score up to the threshold is accepted */
 
     /* Optional: whether this method is the default for records of this kind. */
@@ -65,6 +66,8 @@ typedef struct {
     /* Optional, for sigverify --explain: appends records that show how this record meets the model. */
     bool (*explain)(const void *model, const pp_record *record, pp_records *records, pp_error *error);
 } pp_method;
+
+bool pp_setting_allows(const pp_setting *setting, double value);
 
 /* Appends "<TAB>name=value" to the line that sigverify prints. */
 void pp_score_add_field(pp_score *score, const char *name, double value);
