@@ -27,6 +27,17 @@ const pp_method *pp_method_for(const pp_record *record)
     return pp_methods[0];
 }
 
+bool pp_method_has_view(const pp_method *method, const char *view)
+{
+    for (const char *word = method->views; word && *word; word += *word == '|') {
+        size_t length = strcspn(word, "|");
+        if (strncmp(word, view, length) == 0 && !view[length])
+            return true;
+        word += length;
+    }
+    return false;
+}
+
 bool pp_setting_allows(const pp_setting *setting, double value)
 {
     if (value == setting->preset)

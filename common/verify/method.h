@@ -9,7 +9,7 @@
 #include "base/container.h"
 #include "trace/reader.h"
 
-enum { PP_MAX_SETTINGS = 16 };
+enum { PP_MAX_SETTINGS = 16, PP_MAX_REFERENCES = 100, PP_MAX_JOINT_REFERENCES = 100000 };
 
 /* Becomes the option --NAME of sigenroll and sigeval, and is kept in the template. Methods may share a name.
  * An `argument` such as "dpm|cdpm" makes a choice, whose value is the word's index; "N" makes an integer;
@@ -29,9 +29,10 @@ typedef struct {
 } pp_enrolment;
 
 typedef struct {
-    double score;         /* lower is more genuine; NaN is never accepted */
-    const char *unusable; /* a constant string that says why the record cannot be judged, or NULL */
-    char fields[160];     /* further output; see pp_score_add_field() */
+    double score;             /* lower is more genuine; NaN is never accepted */
+    const char *unusable;     /* a constant string that says why the record cannot be judged, or NULL */
+    char fields[160];         /* further output; see pp_score_add_field() */
+    const double *thresholds; /* optional: replaces the method's, where they depend on the capture */
 } pp_score;
 
 /* The levels aim to accept 10%, 3% and 0.5% of skilled forgeries. */
@@ -42,6 +43,7 @@ typedef struct {
     const pp_setting *settings;   /* or NULL */
     size_t min_references;        /* 0 means 1 */
     bool joint;                   /* one template is trained over many writers, named by #writer */
+    bool takes_fragments;         /* made for short, simple curves, which enrolment would else refuse */
     bool log_odds;                /* the score is ln P(record | skilled forgery) / P(record | genuine) */
     double thresholds[PP_LEVELS]; /* falling; a score up to the threshold is accepted */
 
@@ -58,6 +60,9 @@ typedef struct {
     /* Fills one zeroed score, or one for each writer if the method is joint. Threads may share the model. */
     bool (*score)(const void *model, const pp_record *record, pp_score *scores, pp_error *error);
 
+    /* Optional, for finding outliers: the log odds that a reference is a forgery of the others. */
+    double (*stray)(const void *model, size_t reference);
+
     /* Optional, for sigenroll --export: writes the prototype or diagnostics as records for penplot.
      * `views` lists the words that `view` may be, as "prototype|posterior". See pp_records_add(). */
     const char *views;
@@ -67,6 +72,7 @@ typedef struct {
     bool (*explain)(const void *model, const pp_record *record, pp_records *records, pp_error *error);
 } pp_method;
 
+bool pp_method_has_view(const pp_method *method, const char *view);
 bool pp_setting_allows(const pp_setting *setting, double value);
 
 /* Appends "<TAB>name=value" to the line that sigverify prints. */

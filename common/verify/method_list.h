@@ -1,2 +1,3 @@
 /* One line for each verification method: PP_METHOD(name) stands for `const pp_method pp_name_method`.
  * The first is the default for records that no other claims. */
+PP_METHOD(dynamics)

@@ -114,7 +114,8 @@ static bool describe_enrolment(pp_template *template, pp_error *error)
     const pp_method *method = template->method;
     size_t count = template->references.count, least = method ? PP_MAX(method->min_references, 1) : 1;
     if (!method || count < least)
-        return pp_fail(error, "the method needs %zu or more signatures, and has %zu; give more", least, count);
+        return pp_fail(error, "the method needs %zu or more signatures, and has %zu; give more", least,
+                       count);
     template->ratings = pp_alloc(count, sizeof *template->ratings, error);
     template->writers = pp_alloc(count, sizeof *template->writers, error);
     template->writer_names = pp_alloc(count, sizeof *template->writer_names, error);
@@ -173,7 +174,8 @@ static bool transfer_settings(pp_template *template, bool storing, pp_error *err
         char name[PP_NAME_SIZE];
         snprintf(name, sizeof name, "set.%s", table[i].name);
         double *value = template->settings + i;
-        if (storing && !isnan(*value) && !pp_container_put_doubles(&template->sections, name, value, 1, error))
+        if (storing && !isnan(*value) &&
+            !pp_container_put_doubles(&template->sections, name, value, 1, error))
             return false;
         if (!storing && pp_container_find(&template->sections, name) &&
             !(pp_container_get_doubles(&template->sections, name, value, 1, error) &&
@@ -245,6 +247,8 @@ bool pp_template_score(const pp_template *template, const pp_record *record, pp_
     if (!unusable)
         unusable = scores->unusable;
     for (size_t i = 0; i < count; i++) {
+        if (!scores[i].thresholds)
+            scores[i].thresholds = template->method->thresholds;
         if (unusable || !isfinite(scores[i].score)) {
             scores[i].unusable = unusable ? unusable : "the record gives no score";
             scores[i].score = NAN;

@@ -14,7 +14,7 @@
 
 #include "verify/method.h"
 
-enum { PP_MAX_REFERENCES = 100, PP_MAX_JOINT_REFERENCES = 100000, PP_BEST_RATING = 5 };
+enum { PP_BEST_RATING = 5 };
 
 typedef struct {
     const pp_method *method;

@@ -34,8 +34,8 @@ static void add_setting(const pp_method *method, const pp_setting *setting)
         return;
     snprintf(helps[at], sizeof helps[at], "%s: %s", method->name, setting->help);
     pp_option *option = table + option_count++;
-    *option = (pp_option){setting->name, 0, setting->argument, helps[at], .min = setting->min,
-                          .max = setting->max};
+    *option =
+        (pp_option){setting->name, 0, setting->argument, helps[at], .min = setting->min, .max = setting->max};
     given[at].whole = INT_MIN;
     given[at].real = NAN;
     if (!setting->argument) {
@@ -54,8 +54,8 @@ const pp_option *cli_with_method_options(const pp_option *own)
 {
     while (own->name)
         table[option_count++] = *own++;
-    table[option_count++] = (pp_option){"method", 'm', method_names, "the most accurate if not given",
-                                        .choice = &chosen_method};
+    table[option_count++] =
+        (pp_option){"method", 'm', method_names, "the most accurate if not given", .choice = &chosen_method};
     first_setting = option_count;
     for (const pp_method *const *method = pp_methods; *method; method++) {
         size_t length = strlen(method_names);
@@ -95,4 +95,11 @@ void cli_template_init(pp_template *template, const pp_record *sample)
             cli_die("--%s does not apply to method %s; see --help", table[at].name, method->name);
         template->settings[setting - method->settings] = given_value(at);
     }
+}
+
+void cli_save_template(const pp_template *template, const char *path, bool replace)
+{
+    pp_output *output = cli_output(path, PP_OUTPUT_PRIVATE | (replace ? 0 : PP_OUTPUT_NO_REPLACE));
+    pp_container_write(&template->sections, &pp_template_kind, output->stream);
+    cli_commit(output);
 }

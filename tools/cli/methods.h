@@ -1,4 +1,4 @@
-/* The options that choose a verification method and its settings. */
+/* For the tools that make templates: the options that choose a method and its settings, and saving. */
 #ifndef PP_CLI_METHODS_H
 #define PP_CLI_METHODS_H
 
@@ -14,5 +14,8 @@ bool cli_method_given(void);
 /* pp_template_init() as the options ask. `sample` picks the method if none was named. Dies if a setting that
  * was given belongs to another method. */
 void cli_template_init(pp_template *template, const pp_record *sample);
+
+/* Writes the file whole or not at all, for its owner's eyes only. */
+void cli_save_template(const pp_template *template, const char *path, bool replace);
 
 #endif

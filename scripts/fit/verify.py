@@ -1,0 +1,190 @@
+"""Fits the fusions of the dynamics method, and scores each writer by a fit that leaves that writer out.
+
+verify.sh runs it. The terms come from the tools themselves, through `sigverify --explain`.
+"""
+import argparse
+import random
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+GENUINE, FORGERY, RANDOM = range(3)
+KIND_NAMES = ["genuine", "forgery", "random"]
+KIND_WEIGHTS = [1, 1, 0.1]
+COUNTS = [1, 2, 3, 5, 8]
+LEVEL_RATES = [0.1, 0.03, 0.005]
+RIDGE = 1.5e-3
+STRANGERS = 6
+
+# The layout of the terms: see contrast.h and motion.h.
+GAPS = 15
+PRESSURE_GAPS = [13, 14]
+TRAIT_SIGNS = [1, 1, -1, -1]
+
+
+@dataclass
+class Writer:
+    name: str
+    genuine: list[str]
+    forgeries: list[str]
+
+
+@dataclass
+class Trials:
+    """One row for each questioned signature. Draw 0 has the writer's first references."""
+    terms: Array
+    kind: Array
+    draw: Array
+    writer: Array
+    source: Array
+
+
+def read_manifest(path: str) -> list[Writer]:
+    writers: dict[str, Writer] = {}
+    for line in Path(path).read_text().splitlines():
+        file, name, kind = line.split("\t")
+        writer = writers.setdefault(name, Writer(name, [], []))
+        (writer.genuine if kind == "genuine" else writer.forgeries).append(file)
+    return list(writers.values())
+
+
+def draws(writer: Writer, count: int) -> Iterator[list[str]]:
+    """Runs of consecutive signatures, as an enrolment takes place in one sitting."""
+    total = len(writer.genuine)
+    starts = [0, 10 - count, 10, 20 - count] if total >= 20 else [0, total - count]
+    for start in starts if writer.forgeries else starts[:1]:
+        if total > count:
+            yield writer.genuine[start:start + count]
+
+
+def measure(references: list[str], questioned: list[str]) -> list[list[float] | None]:
+    """The terms of each questioned signature; None where it is unusable."""
+    with tempfile.TemporaryDirectory() as folder:
+        template, explanation = f"{folder}/writer.sig", Path(folder, "explanation.pen")
+        if subprocess.run(["sigenroll", "--keep-all", "-o", template, *references],
+                          stderr=subprocess.DEVNULL).returncode:
+            return [None] * len(questioned)
+        verdicts = subprocess.run(["sigverify", "--allow-copies", "--explain", explanation, template, *questioned],
+                                  stdout=subprocess.PIPE, text=True).stdout.splitlines()
+        terms = iter(explanation.read_text().split("\n#terms ")[1:])
+    return [None if verdict.split("\t")[1] == "unusable"
+            else [float(term) for term in next(terms).partition("\n")[0].split()] for verdict in verdicts]
+
+
+def collect(sources: list[str], count: int) -> Trials:
+    """A source is a manifest, or two with a comma: one for the references, one for the questioned."""
+    rows = []
+    chance = random.Random(count)
+    for source in sources:
+        manifests = source.split(",")
+        enrolled, writers = read_manifest(manifests[0]), read_manifest(manifests[-1])
+        for owner, writer in zip(enrolled, writers):
+            others = [file for other in writers if other is not writer for file in other.genuine]
+            for draw, references in enumerate(draws(owner, count)):
+                taken = {Path(file).name for file in references}
+                groups = [[file for file in writer.genuine if Path(file).name not in taken], writer.forgeries,
+                          chance.sample(others, STRANGERS)]
+                kinds = [kind for kind, group in enumerate(groups) for _ in group]
+                measured = measure(references, sum(groups, []))
+                rows += [(terms, kind, draw, writer.name, source) for terms, kind in zip(measured, kinds) if terms]
+    return Trials(*(np.array(column) for column in zip(*rows)))
+
+
+def trial_weights(trials: Trials) -> Array:
+    """Each writer counts alike, but for those whom nobody forged; and each kind as KIND_WEIGHTS says."""
+    weights = np.zeros(len(trials.kind))
+    for name in np.unique(trials.writer):
+        own = trials.writer == name
+        share = 1 if np.any(own & (trials.kind == FORGERY)) else 0.2
+        for kind in np.unique(trials.kind[own]):
+            weights[own & (trials.kind == kind)] = share / np.sum(own & (trials.kind == kind))
+    for kind, weight in enumerate(KIND_WEIGHTS):
+        weights[trials.kind == kind] *= weight / weights[trials.kind == kind].sum()
+    return np.asarray(weights / weights.sum())
+
+
+def term_signs(count: int, with_pressure: bool) -> Array:
+    """The side of zero that each weight must keep to; 0 for an unused term."""
+    gaps = np.ones(GAPS)
+    gaps[PRESSURE_GAPS] = with_pressure
+    return np.concatenate([gaps, -gaps * (count > 1), TRAIT_SIGNS])
+
+
+def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
+    """Ridge logistic regression by projected Newton steps. Returns the weights, then the bias."""
+    mean, deviation = terms.mean(axis=0), terms.std(axis=0) + 1e-6
+    design = np.column_stack([(terms - mean) / deviation * signs, np.ones(len(terms))])
+    ridge = np.append(np.full(len(signs), RIDGE), 0)
+    fitted = np.zeros(len(ridge))
+    for _ in range(50):
+        odds = 1 / (1 + np.exp(-np.clip(design @ fitted, -30, 30)))
+        slope = design.T @ (weights * (odds - forged)) + ridge * fitted
+        free = (fitted > 0) | (slope < 0) | (ridge == 0)
+        curvature = (design[:, free].T * (weights * odds * (1 - odds))) @ design[:, free] + np.diag(ridge[free])
+        before = fitted.copy()
+        fitted[free] -= np.linalg.solve(curvature, slope[free])
+        fitted[:-1] = np.maximum(fitted[:-1], 0)
+        if np.abs(fitted - before).max() < 1e-4:
+            break
+    plain = fitted[:-1] * signs / deviation
+    return np.append(plain, fitted[-1] - plain @ mean)
+
+
+def fit(trials: Trials, signs: Array) -> tuple[Array, Array]:
+    """The fusion over all writers, and each trial's score by a fusion without its writer."""
+    weights, forged = trial_weights(trials), trials.kind != GENUINE
+    scores = np.zeros(len(forged))
+    for name in np.unique(trials.writer):
+        rest = trials.writer != name
+        fusion = regress(trials.terms[rest], forged[rest], weights[rest], signs)
+        scores[~rest] = trials.terms[~rest] @ fusion[:-1] + fusion[-1]
+    return regress(trials.terms, forged, weights, signs), scores
+
+
+def thresholds(trials: Trials, scores: Array) -> list[float]:
+    """For each level, the strictest that any source asks for."""
+    forgeries = [scores[(trials.kind == FORGERY) & (trials.source == source)] for source in np.unique(trials.source)]
+    return [min(float(np.quantile(scores, rate)) for scores in forgeries) for rate in LEVEL_RATES]
+
+
+def write_scores(folder: Path, capture: str, count: int, trials: Trials, scores: Array, limit: float) -> None:
+    """For sigeval --scores. The threshold of the normal level is moved to 0."""
+    for source in np.unique(trials.source):
+        sets = "+".join(Path(manifest).parent.name for manifest in source.split(","))
+        for suffix, chosen in [("", trials.draw == 0), ("-all", trials.draw >= 0)]:
+            lines = [f"{scores[i] - limit:.4f}\t{trials.writer[i]}\t{KIND_NAMES[trials.kind[i]]}\n"
+                     for i in np.flatnonzero(chosen & (trials.source == source))]
+            (folder / f"{capture.lower()}-{count}-{sets}{suffix}.tsv").write_text("".join(lines))
+
+
+def as_c(numbers: Iterable[float]) -> str:
+    return ", ".join(f"{round(number, 3) + 0:g}" for number in numbers)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fine", nargs="+", required=True, help="manifests of tablet data with pressure")
+    parser.add_argument("--coarse", nargs="+", required=True, help="manifests of camera or low-rate data")
+    parser.add_argument("--scores", type=Path, required=True, help="a folder for the left-out writers' scores")
+    arguments = parser.parse_args()
+    print("/* Made by `make fit-verify` from SVC2004 (Yeung et al., HKUST) and SigComp2009 (Blankers et al.,\n"
+          " * Netherlands Forensic Institute). */\nstatic const fusion fusions[] = {")
+    for count in COUNTS:
+        fine, coarse = collect(arguments.fine, count), collect(arguments.coarse, count)
+        for capture, trials in [("FINE", fine), ("PRESSURE", fine), ("COARSE", coarse)]:
+            fusion, scores = fit(trials, term_signs(count, capture == "PRESSURE"))
+            limits = thresholds(trials, scores)
+            write_scores(arguments.scores, capture, count, trials, scores, limits[1])
+            print(f"{{{capture}, {count}, {{{as_c(limits)}}}, {as_c(fusion[-1:])}, {{{as_c(fusion[:-1])}}}}},")
+    print("};")
+
+
+if __name__ == "__main__":
+    main()
