@@ -1,11 +1,15 @@
 #include "cli/stream.h"
+#include "ink/corners.h"
 #include "ink/strokes.h"
 
-static int method;
+enum { BY_SPEED, BY_IMPORTANCE };
+
+static int method = BY_SPEED;
 static pp_strokes strokes = {.vote = {.method = PP_VOTE_STATES, .sure = 0.75}};
 
 static const pp_option options[] = {
-    {"method", 0, "speed", "where to cut", .choice = &method},
+    {"method", 0, "speed|importance", "cut where the pen is slow or turns, or at the corners of the shape",
+     .choice = &method},
     {"vote", 0, "states|confidence|none", "how a segment settles its doubtful rows",
      .choice = &strokes.vote.method},
     {"sure", 0, "P", "the vote spares rows whose state is more probable than this",
@@ -30,10 +34,18 @@ static bool settle(void *context, pp_record *pending, bool at_end, size_t *settl
     return pp_strokes_settle(context, pending, at_end, settled, error);
 }
 
+static bool cut_at_corners(pp_record *record, void *vote, pp_error *error)
+{
+    return pp_segment_at_corners(record, *(pp_vote *)vote, error);
+}
+
 int main(int argc, char **argv)
 {
     cli_operands operands = cli_start(&tool, argc, argv);
-    cli_stream(operands, &(cli_stage){begin, settle, &strokes});
+    if (method == BY_IMPORTANCE)
+        cli_filter(operands, cut_at_corners, &strokes.vote);
+    else
+        cli_stream(operands, &(cli_stage){begin, settle, &strokes});
     pp_strokes_free(&strokes);
     return cli_finish();
 }

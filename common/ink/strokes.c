@@ -20,7 +20,7 @@ typedef struct pp_stroke_sample {
 
 bool pp_strokes_begin(pp_strokes *strokes, pp_header *header, pp_error *error)
 {
-    strokes->progress = (struct pp_stroke_progress){.confident_state = -1};
+    strokes->progress = (struct pp_stroke_progress){0};
     strokes->t = pp_header_column(header, "t");
     if (!pp_header_position(header, &strokes->x, &strokes->y))
         strokes->x = strokes->y = -1;
@@ -70,20 +70,26 @@ static double measure_motion(pp_strokes *strokes, const pp_record *pending, size
     return sqrt(progress->squared_speeds[down] / progress->speed_count[down]);
 }
 
-/* Each run of rows that pass a threshold gives one boundary, at its slowest row. Returns the last, or 0. */
+static bool passes_threshold(const sample *here, double typical_speed)
+{
+    return here->speed < slow_share * typical_speed || here->curvature * typical_speed > sharp_turn;
+}
+
+/* Each run of rows that pass a threshold gives one boundary, at its deepest dip in speed. Returns the last
+ * boundary, or 0. */
 static size_t mark_boundaries(sample *samples, size_t count, double typical_speed)
 {
     size_t latest = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = i, slowest = i;
-        for (; i < count && (samples[i].speed < slow_share * typical_speed ||
-                             samples[i].curvature * typical_speed > sharp_turn);
-             i++)
-            if (samples[i].speed < samples[slowest].speed)
+    for (size_t i = 1; i + 1 < count; i++) {
+        size_t slowest = 0;
+        for (; i + 1 < count && passes_threshold(&samples[i], typical_speed); i++) {
+            bool dips = samples[i].speed < samples[i - 1].speed && samples[i].speed <= samples[i + 1].speed;
+            bool has_room = samples[i].t - samples[latest].t >= shortest &&
+                            samples[count - 1].t - samples[i].t >= shortest;
+            if (dips && has_room && (!slowest || samples[i].speed < samples[slowest].speed))
                 slowest = i;
-        bool inside = first > 0 && i > first && i < count;
-        if (inside && samples[slowest].t - samples[latest].t >= shortest &&
-            samples[count - 1].t - samples[slowest].t >= shortest) {
+        }
+        if (slowest) {
             samples[slowest].starts_segment = true;
             latest = slowest;
         }
@@ -98,23 +104,6 @@ static void label(pp_strokes *strokes, pp_record *pending, size_t count)
         pp_record_row(pending, i)[strokes->segment] = strokes->progress.number;
     }
     pp_vote_by_segment(&strokes->vote, pending, count, strokes->segment);
-}
-
-/* Whether the newest row confirms a change of state; if so, `first` is the first row in the new state. */
-static bool confirms_change(pp_strokes *strokes, const pp_record *pending, size_t *first)
-{
-    const pp_vote *vote = &strokes->vote;
-    *first = pending->row_count - 1;
-    if (pp_vote_in_doubt(vote, pp_record_row(pending, *first)))
-        return false;
-    int before = strokes->progress.confident_state,
-        now = pp_vote_is_down(vote, pp_record_row(pending, *first));
-    strokes->progress.confident_state = now;
-    if (before < 0 || before == now)
-        return false;
-    while (*first > 0 && pp_vote_is_down(vote, pp_record_row(pending, *first - 1)) == now)
-        --*first;
-    return true;
 }
 
 static bool has_waited_enough(const pp_strokes *strokes, const pp_record *pending)
@@ -133,8 +122,8 @@ bool pp_strokes_settle(pp_strokes *strokes, pp_record *pending, bool at_end, siz
         return true;
     if (!at_end && !pp_vote_check_row(&strokes->vote, pending, count - 1, error))
         return false;
-    bool down = strokes->progress.confident_state != 0;
-    bool changed = !at_end && confirms_change(strokes, pending, &first);
+    bool down = strokes->vote.confident_state != 0;
+    bool changed = !at_end && pp_vote_confirms_change(&strokes->vote, pending, count - 1, &first);
     if (changed)
         count = first;
     else if (!at_end && !has_waited_enough(strokes, pending))

@@ -10,7 +10,6 @@ typedef struct {
     pp_vote vote;
     int t, x, y, segment;
     struct pp_stroke_progress {
-        int confident_state;                      /* of the latest row that was not in doubt, or -1 */
         double number;                            /* of the segment that the first pending row belongs to */
         double squared_speeds[2], speed_count[2]; /* so far, in the air and on the paper */
     } progress;

@@ -7,6 +7,7 @@ void pp_vote_begin(pp_vote *vote, const pp_header *header)
     vote->pen = pp_header_column(header, "pen");
     vote->ink = pp_header_column(header, "ink");
     vote->p_down = pp_header_column(header, "p_down");
+    vote->confident_state = -1;
 }
 
 bool pp_vote_check_row(const pp_vote *vote, const pp_record *record, size_t row, pp_error *error)
@@ -18,18 +19,33 @@ bool pp_vote_check_row(const pp_vote *vote, const pp_record *record, size_t row,
     return true;
 }
 
-bool pp_vote_is_down(const pp_vote *vote, const double *row)
+static bool is_down(const pp_vote *vote, const double *row)
 {
     return vote->pen < 0 || row[vote->pen] > 0;
 }
 
-bool pp_vote_in_doubt(const pp_vote *vote, const double *row)
+/* A known pen and a lost track are never in doubt. */
+static bool in_doubt(const pp_vote *vote, const double *row)
 {
     if (vote->pen < 0 || vote->p_down < 0)
         return false;
     double p_down = row[vote->p_down];
     bool given = (p_down == 0 || p_down == 1) && (vote->ink < 0 || isnan(row[vote->ink]));
-    return !given && (pp_vote_is_down(vote, row) ? p_down : 1 - p_down) <= vote->sure;
+    return !given && (is_down(vote, row) ? p_down : 1 - p_down) <= vote->sure;
+}
+
+bool pp_vote_confirms_change(pp_vote *vote, const pp_record *record, size_t row, size_t *first)
+{
+    if (in_doubt(vote, pp_record_row(record, row)))
+        return false;
+    int before = vote->confident_state, now = is_down(vote, pp_record_row(record, row));
+    vote->confident_state = now;
+    if (before < 0 || before == now)
+        return false;
+    while (row > 0 && is_down(vote, pp_record_row(record, row - 1)) == now)
+        row--;
+    *first = row;
+    return true;
 }
 
 static void hold_vote(const pp_vote *vote, pp_record *record, size_t first, size_t end)
@@ -41,7 +57,7 @@ static void hold_vote(const pp_vote *vote, pp_record *record, size_t first, size
         lead += isnan(value) ? 0 : value - 0.5;
     }
     for (size_t i = first; lead != 0 && i < end; i++)
-        if (pp_vote_in_doubt(vote, pp_record_row(record, i)))
+        if (in_doubt(vote, pp_record_row(record, i)))
             pp_record_row(record, i)[vote->pen] = lead > 0;
 }
 

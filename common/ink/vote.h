@@ -11,6 +11,7 @@ typedef struct {
     int method;
     double sure;          /* a state that is more probable than this is not in doubt */
     int pen, ink, p_down; /* columns, or -1 */
+    int confident_state;  /* of the latest row that was not in doubt, or -1 */
 } pp_vote;
 
 void pp_vote_begin(pp_vote *vote, const pp_header *header);
@@ -18,10 +19,8 @@ void pp_vote_begin(pp_vote *vote, const pp_header *header);
 /* Fails for a row whose evidence has not been through penink. */
 bool pp_vote_check_row(const pp_vote *vote, const pp_record *record, size_t row, pp_error *error);
 
-bool pp_vote_is_down(const pp_vote *vote, const double *row);
-
-/* A known pen and a lost track are never in doubt. */
-bool pp_vote_in_doubt(const pp_vote *vote, const double *row);
+/* Call for each row in turn. True if it confirms a change of state, which happened at the row `first`. */
+bool pp_vote_confirms_change(pp_vote *vote, const pp_record *record, size_t row, size_t *first);
 
 /* Holds the vote in each run of the first `count` rows that has one value in the column `segment`. */
 void pp_vote_by_segment(const pp_vote *vote, pp_record *record, size_t count, int segment);

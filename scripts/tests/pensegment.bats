@@ -58,3 +58,37 @@ states() {
 @test "a long straight stroke is one segment, though it leaves in parts" {
     [ "$(line 1000:1:1:1 | pensegment | column segment | uniq -c | xargs)" = "1000 0" ]
 }
+
+# polygons ROWS NOISE EASED: the counts of corners, missed corners and stray boundaries.
+polygons() {
+    awk -v count=12 -v rows="$1" -v noise="$2" -v eased="$3" -f "$ROOT/scripts/tests/polygons.awk" |
+        pensegment --method importance | awk -f "$ROOT/scripts/tests/corners.awk" | cut -d ' ' -f 1-3
+}
+
+@test "importance finds each corner of noisy polygons, and nothing else" {
+    [ "$(polygons 40 0 1)" = "66 0 0" ]
+    [ "$(polygons 100 0.002 0)" = "66 0 0" ]
+    [ "$(polygons 400 0.005 1)" = "66 0 0" ]
+    [ "$(polygons 2000 0.005 0)" = "66 0 0" ]
+}
+
+@test "a sharper corner is more important, and a straight line not at all" {
+    bend() {
+        awk -v a="$1" 'BEGIN { for (i = -50; i <= 50; i++) print i, (i < 0 ? i : i * cos(a)), (i < 0 ? 0 : i * sin(a)) }' |
+            pensegment --method importance | column importance | sort -g | tail -n 1
+    }
+    holds "$(bend 0) == 0 && $(bend 0.8) > 0 && $(bend 1.6) > $(bend 0.8) && $(bend 2.6) > $(bend 1.6)"
+}
+
+@test "importance keeps the rows, and ignores rotation and scale" {
+    pensegment --method importance "$TESTDATA/ada-1.pen" >plain.pen
+    diff <(grep -v '^#' plain.pen | cut -d ' ' -f 1-4) <(penconv "$TESTDATA/ada-1.pen" | grep -v '^#')
+    awk -v OFMT=%.12g '!/^#/ { print $1, 60 * $2 - 80 * $3, 80 * $2 + 60 * $3, $4 }' plain.pen |
+        pensegment --method importance | column segment | diff - <(column segment plain.pen)
+}
+
+@test "both methods take a dot, a pen at rest and an empty record" {
+    printf '#penpipe 1\n#columns t x y pen\n%b#end\n' '' '0 1 1 1\n' '0 1 1 1\n0 1 1 1\n1 1 1 1\n2 1 1 1\n' >odd.pen
+    [ "$(pensegment odd.pen | column segment | xargs)" = "0 0 0 0 0" ]
+    [ "$(pensegment --method importance odd.pen | column segment | xargs)" = "0 0 0 0 0" ]
+}
