@@ -135,7 +135,19 @@ static void write_film(pp_film *film, const pp_record *records)
     }
     if (!wanted || !keep_writing(pp_y4m_end(&video, &error), &error))
         clearerr(stdout);
+    pp_y4m_abandon(&video);
     pp_truth_free(&log);
+}
+
+static bool all_usable(const pp_records *records)
+{
+    for (const pp_record *record = records->items; record < records->items + records->count; record++) {
+        if (cli_is_unusable(&record->header)) {
+            cli_warn("%s: unusable: %s", pp_header_id(&record->header), pp_header_unusable(&record->header));
+            return false;
+        }
+    }
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -151,10 +163,7 @@ int main(int argc, char **argv)
     pp_error error;
     pp_records records = {0};
     cli_check(pp_read_all(operands.paths, operands.count, &records, &error), &error);
-    for (const pp_record *record = records.items; record < records.items + records.count; record++)
-        if (cli_is_unusable(&record->header))
-            cli_warn("%s: unusable: %s", pp_header_id(&record->header), pp_header_unusable(&record->header));
-    if (cli_finish() == CLI_SUCCESS) {
+    if (all_usable(&records)) {
         pp_film *film = pp_film_open(&scene, records.items, records.count, &error);
         cli_check(film, &error);
         scene = *pp_film_scene(film);

@@ -120,10 +120,12 @@ static pp_spot direction(pp_spot from, pp_spot to)
 }
 
 /* The Bezier control point at `at` on the way to `to`. The sharper the turn, the shorter the handle. */
-static pp_spot handle(pp_spot before, pp_spot at, pp_spot to)
+static pp_spot handle(const pp_line *line, pp_spot before, pp_spot at, pp_spot to)
 {
     pp_spot in = direction(before, at), out = direction(at, to);
-    double reach = distance(at, to) / 6;
+    double behind = distance(before, at), ahead = distance(at, to);
+    bool corner = in.x * out.x + in.y * out.y < 0.5 && fmax(behind, ahead) > line->long_step;
+    double reach = corner ? 0 : fmin(fmin(ahead, 2 * behind), line->long_step) / 6;
     return (pp_spot){at.x + reach * (in.x + out.x), at.y + reach * (in.y + out.y)};
 }
 
@@ -131,8 +133,9 @@ static pp_spot handle(pp_spot before, pp_spot at, pp_spot to)
 static void advance(pp_line *line, pp_spot next)
 {
     pp_spot *recent = line->recent;
-    if (line->smooth && line->count > 1) {
-        pp_spot first = handle(recent[0], recent[1], recent[2]), second = handle(next, recent[2], recent[1]);
+    if (line->long_step > 0 && line->count > 1) {
+        pp_spot first = handle(line, recent[0], recent[1], recent[2]),
+                second = handle(line, next, recent[2], recent[1]);
         cairo_curve_to(line->cairo, first.x, first.y, second.x, second.y, recent[2].x, recent[2].y);
     } else {
         cairo_line_to(line->cairo, recent[2].x, recent[2].y);

@@ -39,7 +39,9 @@ void pp_legend_draw(const pp_legend *legend, cairo_t *cairo, double x, double y,
 /* A line that is given point by point and stroked as it goes. Set the first two fields and zero the rest. */
 typedef struct {
     cairo_t *cairo;
-    bool smooth; /* a curve through the points, which keeps its sharp corners */
+    /* 0 for straight pieces. Else a curve runs through the points; it keeps cusps, and the corners beside a
+     * step that is longer than this, and bulges by less than an eighth of it. */
+    double long_step;
     pp_spot recent[3];
     size_t count;
 } pp_line;

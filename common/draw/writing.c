@@ -184,7 +184,7 @@ bool pp_writing_lay_out(pp_figure *figure, pp_error *error)
 /* Draws the ink, or else the moves between its strokes. */
 static void draw_path(const ink_track *track, bool ink, cairo_t *cairo)
 {
-    pp_line line = {.cairo = cairo, .smooth = true};
+    pp_line line = {.cairo = cairo, .long_step = 8 * MARGIN * track->figure->style->size};
     size_t rows = track->layer->record->row_count;
     for (size_t row = 0; row < rows; row++) {
         bool down = is_down(track, row);

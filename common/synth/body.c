@@ -10,6 +10,8 @@ enum { MOST_INSTANTS = 12 };
 
 static const float FAR_AWAY = 1e4F;
 static const float CHROMA_SOFTENING = 2;
+/* A limb is shaded as if it were at least this many edges thick, or its highlight would alias. */
+static const float FINEST_SHADING = 1.5F;
 /* A soft edge this many times as wide as a smear is long blurs as much. */
 static const float SMEAR_TO_SOFTNESS = 1.53F;
 
@@ -70,9 +72,10 @@ PP_INLINE index_range limb_range(const pp_limb *limb, const pp_strip *strip)
 }
 
 /* Joins a limb to the outline by Quilez's polynomial smooth minimum. (x, y) is the strip's first point. */
-PP_INLINE void add_limb(workspace *work, const pp_limb *limb, index_range range, float fillet, float x,
+PP_INLINE void add_limb(workspace *work, const pp_body *body, const pp_limb *limb, index_range range, float x,
                         float y, float step)
 {
+    float fillet = body->fillet, finest = FINEST_SHADING * body->softness;
     float dx = limb->to.x - limb->from.x, dy = limb->to.y - limb->from.y;
     float radius = limb->from.radius, taper = limb->to.radius - radius;
     float per_length = 1 / (dx * dx + dy * dy + 1e-6F), per_fillet = 0.5F / (fillet + 1e-3F);
@@ -84,7 +87,8 @@ PP_INLINE void add_limb(workspace *work, const pp_limb *limb, index_range range,
         along = PP_MAX(along, 0);
         along = PP_MIN(along, 1);
         float ox = px - along * dx, oy = y - along * dy, r = radius + along * taper;
-        float length = sqrtf(ox * ox + oy * oy), per_radius = 1 / PP_MAX(r, length);
+        float length = sqrtf(ox * ox + oy * oy), shaded = PP_MAX(r, finest);
+        float per_radius = 1 / PP_MAX(shaded, length);
         float lead = work->distance[i] - (length - r), share = 0.5F + lead * per_fillet;
         share = PP_MAX(share, 0);
         share = PP_MIN(share, 1);
@@ -161,7 +165,7 @@ PP_INLINE void paint(const pp_body *body, pp_strip *strip)
             work.distance[i] = FAR_AWAY;
         for (int limb = 0; limb < limb_count; limb++)
             if (ranges[limb].first < ranges[limb].end)
-                add_limb(&work, &body->limbs[limb], ranges[limb], body->fillet, x, y, strip->step);
+                add_limb(&work, body, &body->limbs[limb], ranges[limb], x, y, strip->step);
         expose(&work, body, all, x, y, strip->step);
     }
     if (body->mottling && strip->first_plane == 0)
