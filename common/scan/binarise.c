@@ -10,9 +10,12 @@ enum {
     CANDIDATE = 2,
     LEAST_DARKNESS = 8,   /* of 255; less is the paper's texture or print from its other side */
     NOISE_MARGIN = 4,     /* standard deviations */
+    LEAST_CONTRAST = 2,   /* ink is this many times darker than the noise reaches, or the sheet is blank */
     WORKING_WIDTH = 4,    /* a picture is reduced until its strokes are about this wide */
     WINDOW_PER_WIDTH = 8, /* anything dark and wider than this many strokes is not ink */
+    LARGEST_ENLARGED = 2048,
 };
+static const double LEAST_WIDTH = 3.2;
 
 /* Darkness runs from 0 (the paper's brightest) to 255. */
 typedef struct {
@@ -52,6 +55,14 @@ static void reduce(const pp_image *picture, int factor, pp_image *to)
             row[x] = sum / (factor * factor);
         }
     }
+}
+
+/* The blur that follows makes this a bilinear enlargement. */
+static void enlarge(const pp_image *picture, pp_image *to)
+{
+    for (int y = 0; y < to->height; y++)
+        for (int x = 0; x < to->width; x++)
+            pp_image_row(to, y)[x] = pp_image_row(picture, y / 2)[x / 2];
 }
 
 static void blend(uint8_t *restrict to, const uint8_t *before, const uint8_t *at, const uint8_t *after,
@@ -110,24 +121,51 @@ static void spread_extreme(pp_image *image, pp_image *spare, int radius, bool gr
     }
 }
 
-static void measure_darkness(planes *work, int radius)
+/* The closing, with a margin of `radius`. The edge is continued into the margin, so that a strip of desk or
+ * shadow along it counts as wide. */
+static bool find_paper(const pp_image *grey, int radius, pp_image *paper, pp_error *error)
 {
-    uint8_t *darkness = work->darkness.pixels;
-    const uint8_t *grey = work->grey.pixels;
-    size_t area = area_of(&work->grey);
-    memcpy(darkness, grey, area);
-    spread_extreme(&work->darkness, &work->spare, radius, true);
-    spread_extreme(&work->darkness, &work->spare, radius, false);
-
-    /* Dividing by a dark desk would turn its noise into ink. */
-    uint8_t brightest = 1;
-    for (size_t i = 0; i < area; i++)
-        brightest = PP_MAX(brightest, darkness[i]);
-    int dimmest = brightest / 3 + 1;
-    for (size_t i = 0; i < area; i++) {
-        int paper = darkness[i];
-        darkness[i] = (uint8_t)(int)(255.0F * (float)(paper - grey[i]) / (float)PP_MAX(paper, dimmest));
+    pp_image spare = *paper =
+        (pp_image){.width = grey->width + 2 * radius, .height = grey->height + 2 * radius};
+    paper->stride = spare.stride = paper->width;
+    paper->pixels = pp_alloc(area_of(paper), 2, error);
+    if (!paper->pixels)
+        return false;
+    spare.pixels = paper->pixels + area_of(paper);
+    for (int y = 0; y < paper->height; y++) {
+        const uint8_t *from = pp_image_row(grey, PP_CLAMP(y - radius, 0, grey->height - 1));
+        uint8_t *row = pp_image_row(paper, y);
+        memset(row, from[0], radius);
+        memcpy(row + radius, from, grey->width);
+        memset(row + radius + grey->width, from[grey->width - 1], radius);
     }
+    spread_extreme(paper, &spare, radius, true);
+    spread_extreme(paper, &spare, radius, false);
+    return true;
+}
+
+static bool measure_darkness(planes *work, int radius, pp_error *error)
+{
+    int width = work->grey.width, height = work->grey.height;
+    radius = PP_MIN(radius, PP_MIN(width, height));
+    pp_image paper;
+    if (!find_paper(&work->grey, radius, &paper, error))
+        return false;
+    /* Dividing by a dark desk would turn its noise into ink. */
+    uint8_t brightest = 0;
+    for (size_t i = 0; i < area_of(&paper); i++)
+        brightest = PP_MAX(brightest, paper.pixels[i]);
+    uint8_t dimmest = brightest / 3 + 1;
+    for (int y = 0; y < height; y++) {
+        const uint8_t *shade = pp_image_row(&paper, y + radius) + radius,
+                      *grey = pp_image_row(&work->grey, y);
+        uint8_t *darkness = pp_image_row(&work->darkness, y);
+        for (int x = 0; x < width; x++)
+            darkness[x] =
+                (uint8_t)(int)(255.0F * (float)(shade[x] - grey[x]) / (float)PP_MAX(shade[x], dimmest));
+    }
+    free(paper.pixels);
+    return true;
 }
 
 static int level_at_share(const double *weights, int from, double share)
@@ -176,15 +214,18 @@ static double stroke_width(const pp_image *darkness, levels level)
     return sides ? fmax(2.55 * (double)area / (double)sides, 1) : 1;
 }
 
-static bool prepare(planes *work, const pp_image *picture, int reduction, pp_error *error)
+static bool prepare(planes *work, const pp_image *picture, double reduction, pp_error *error)
 {
-    int width = picture->width / reduction, height = picture->height / reduction;
+    int width = (int)(picture->width / reduction), height = (int)(picture->height / reduction);
     planes_free(work);
     if (!pp_image_alloc(&work->grey, width, height, error) ||
         !pp_image_alloc(&work->darkness, width, height, error) ||
         !pp_image_alloc(&work->spare, width, height, error))
         return false;
-    reduce(picture, reduction, &work->grey);
+    if (reduction < 1)
+        enlarge(picture, &work->grey);
+    else
+        reduce(picture, (int)reduction, &work->grey);
     blur(&work->grey, &work->spare);
     return true;
 }
@@ -267,23 +308,34 @@ static bool keep_writing(const pp_image *darkness, levels level, pp_ink_mask *in
     return ok;
 }
 
+/* Strokes of a pixel or two are enlarged, or the blur would merge them. */
+static double choose_reduction(const pp_image *picture, double stroke_width)
+{
+    if (stroke_width < LEAST_WIDTH && PP_MAX(picture->width, picture->height) <= LARGEST_ENLARGED)
+        return 0.5;
+    return PP_CLAMP(floor(stroke_width / WORKING_WIDTH), 1, PP_MIN(picture->width, picture->height));
+}
+
 static bool binarise_with(planes *work, const pp_image *picture, pp_ink_mask *ink, pp_error *error)
 {
     /* A first look, through a window that is wider than any pen, finds the width of this one. */
-    if (!prepare(work, picture, 1, error))
+    if (!prepare(work, picture, 1, error) ||
+        !measure_darkness(work, PP_MAX(picture->width, picture->height) / 24 + 4, error))
         return false;
-    measure_darkness(work, PP_MAX(picture->width, picture->height) / 24 + 4);
     double width = stroke_width(&work->darkness, find_levels(&work->darkness));
 
-    ink->reduction = PP_CLAMP((int)(width / WORKING_WIDTH), 1, PP_MIN(picture->width, picture->height));
-    if (ink->reduction > 1 && !prepare(work, picture, ink->reduction, error))
+    ink->reduction = choose_reduction(picture, width);
+    if (ink->reduction != 1 && !prepare(work, picture, ink->reduction, error))
         return false;
-    measure_darkness(work, (int)(width / ink->reduction * WINDOW_PER_WIDTH / 2));
+    if (!measure_darkness(work, (int)(width / ink->reduction * WINDOW_PER_WIDTH / 2), error))
+        return false;
     levels level = find_levels(&work->darkness);
     ink->stroke_width = stroke_width(&work->darkness, level);
 
     if (!pp_image_alloc(&ink->mask, work->grey.width + 2, work->grey.height + 2, error))
         return false;
+    if (level.ink - level.paper < LEAST_CONTRAST * (level.floor - level.paper))
+        return true;
     mark_candidates(work, level, ink);
     return keep_writing(&work->darkness, level, ink, error);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     pp_image mask;       /* 1 is ink. The outermost pixels are an added border of paper. */
-    int reduction;       /* a pixel of the mask covers this many of the picture, each way */
+    double reduction;    /* a pixel of the mask covers this many of the picture, each way */
     double stroke_width; /* in pixels of the mask */
     double coverage;     /* the share of the picture that is ink */
 } pp_ink_mask;

@@ -9,6 +9,7 @@
 #include "curve/resample.h"
 #include "scan/binarise.h"
 #include "scan/follow.h"
+#include "scan/rules.h"
 
 static const double MOST_COVERAGE = 0.4;
 static const double LEAST_LENGTH = 12; /* of all ink together, in stroke widths */
@@ -74,8 +75,10 @@ bool pp_trace_scan(const pp_image *picture, pp_record *record, pp_error *error)
     pp_header *header = &record->header;
     bool ok = pp_header_set(header, "unit", "px", error) &&
               pp_header_set(header, "order", "guessed", error) &&
-              pp_header_add_columns(header, "t x y pen", error) && pp_binarise(picture, &ink, error) &&
-              pp_skeleton_find(&ink.mask, &skeleton, error);
+              pp_header_add_columns(header, "t x y pen", error) && pp_binarise(picture, &ink, error);
+    if (ok)
+        pp_erase_rules(&ink.mask);
+    ok = ok && pp_skeleton_find(&ink.mask, &skeleton, error);
     const char *flaw = ok ? flaw_of(&ink, &skeleton) : NULL;
     if (flaw)
         ok = pp_header_set(header, "unusable", flaw, error);
