@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/stats.h"
 
 enum { POINTS = PP_CLOUD_POINTS, BENDINGS = 3, BALANCINGS = 2, TURNS = 30, TURN_STRIDE = 4 };
 
@@ -153,9 +154,35 @@ PP_INLINE void compare(const pp_cloud *moving, const pp_cloud *fixed, pp_cloud_m
         }
     }
     match->mismatch = 0;
-    for (int i = 0; i < POINTS; i++) {
-        match->unmatched[i] = fmaxf(1 - pairs->weight[i], 0);
+    for (int i = 0; i < POINTS; i++)
         match->mismatch += (1.0 - pairs->weight[i]) / POINTS;
+}
+
+/* The distance from point i to the line through the nearest point of the other cloud. */
+static double gap_across(const pp_cloud *a, int i, const pp_cloud *b)
+{
+    int nearest = 0;
+    float least = INFINITY;
+    for (int j = 0; j < POINTS; j++)
+        if (squared_gap(a, i, b, j, PP_X) < least) {
+            least = squared_gap(a, i, b, j, PP_X);
+            nearest = j;
+        }
+    double angle = atan2f(b->channels[PP_AXIS_Y][nearest], b->channels[PP_AXIS_X][nearest]) / 2;
+    double across = (a->channels[PP_Y][i] - b->channels[PP_Y][nearest]) * cos(angle) -
+                    (a->channels[PP_X][i] - b->channels[PP_X][nearest]) * sin(angle);
+    return fmax(fabs(across), sqrtf(least) - b->length / POINTS);
+}
+
+PP_INLINE void superpose(pp_cloud *moving, const pp_cloud *fixed, pairing *pairs)
+{
+    for (int j = 0; j < POINTS; j++)
+        pairs->column_scale[j] = 1;
+    for (int round = 0; round <= BENDINGS; round++) {
+        pp_cloud start = *moving;
+        pair_points(pairs, moving, fixed, LAST_REACH);
+        find_targets(pairs, fixed);
+        move_affinely(moving, &start, pairs);
     }
 }
 
@@ -179,6 +206,11 @@ PP_AVX2 static void compare_avx2(const pp_cloud *moving, const pp_cloud *fixed, 
     compare(moving, fixed, match, pairs);
 }
 
+PP_AVX2 static void superpose_avx2(pp_cloud *moving, const pp_cloud *fixed, pairing *pairs)
+{
+    superpose(moving, fixed, pairs);
+}
+
 PP_AVX2 static float overlap_avx2(const pp_cloud *a, const pp_cloud *b)
 {
     return overlap(a, b);
@@ -194,6 +226,25 @@ bool pp_cloud_compare(const pp_cloud *moving, const pp_cloud *fixed, pp_cloud_ma
     else
         compare(moving, fixed, match, pairs);
     free(pairs);
+    return true;
+}
+
+bool pp_cloud_gap(const pp_cloud *moving, const pp_cloud *fixed, double *gap, pp_error *error)
+{
+    pairing *pairs = pp_alloc(1, sizeof *pairs, error);
+    if (!pairs)
+        return false;
+    pp_cloud moved = *moving;
+    pp_cloud_turn_like(&moved, fixed, 1);
+    if (pp_cpu_has_avx2())
+        superpose_avx2(&moved, fixed, pairs);
+    else
+        superpose(&moved, fixed, pairs);
+    free(pairs);
+    double gaps[POINTS];
+    for (int i = 0; i < POINTS; i++)
+        gaps[i] = gap_across(&moved, i, fixed);
+    *gap = pp_quantile(gaps, POINTS, 0.75);
     return true;
 }
 

@@ -9,13 +9,19 @@
 #include "shape/cloud.h"
 
 typedef struct {
-    pp_cloud moved;                   /* the first cloud, laid onto the second */
-    float unmatched[PP_CLOUD_POINTS]; /* the share of each of its points */
-    double mismatch;                  /* their mean, between 0 and 1 */
+    pp_cloud moved;  /* the first cloud, laid onto the second */
+    double mismatch; /* the share of the ink that has no partner; the slack keeps it above 0 */
 } pp_cloud_match;
 
 /* Both clouds must already be turned alike, to within some 20 degrees. */
 bool pp_cloud_compare(const pp_cloud *moving, const pp_cloud *fixed, pp_cloud_match *match, pp_error *error);
+
+/* Two pictures of one signature have a gap below this; no hand repeats itself so closely. */
+#define PP_COPY_GAP 0.017
+
+/* Lays one cloud on the other, at any angle but without bending, and gives the distance, in radii, within
+ * which three quarters of its ink then lie. */
+bool pp_cloud_gap(const pp_cloud *moving, const pp_cloud *fixed, double *gap, pp_error *error);
 
 /* Turns the cloud, by any angle, to where it overlaps most with the others. */
 void pp_cloud_turn_like(pp_cloud *cloud, const pp_cloud *others, size_t count);

@@ -113,19 +113,17 @@ static bool score(const void *shared, const pp_record *record, pp_score *result,
         result->unusable = TOO_LITTLE;
         return true;
     }
-    double sum = 0, total = 0, least = 1;
+    double sum = 0, total = 0;
     for (size_t i = 0; i < model->enrolment->count; i++) {
         pp_cloud_match match;
         if (!pp_cloud_compare(&cloud, model->clouds + i, &match, error))
             return false;
         sum += model->enrolment->ratings[i] * match.mismatch;
         total += model->enrolment->ratings[i];
-        least = fmin(least, match.mismatch);
     }
     result->score = sum / total / expected_mismatch(model);
     pp_score_add_field(result, "mismatch", sum / total);
     pp_score_add_field(result, "spread", model->spread);
-    pp_score_add_field(result, "least", least);
     return true;
 }
 
