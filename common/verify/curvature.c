@@ -120,6 +120,7 @@ const pp_method pp_curvature_method = {
     .name = "curvature",
     .settings = settings,
     .min_references = 2,
+    .takes_fragments = true,
     .thresholds = {1.05, 1, 0.92},
     .enrol = enrol,
     .load = load,

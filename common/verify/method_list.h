@@ -1,3 +1,5 @@
 /* One line for each verification method: PP_METHOD(name) stands for `const pp_method pp_name_method`.
  * The first is the default for records that no other claims. */
 PP_METHOD(dynamics)
+PP_METHOD(shape)
+PP_METHOD(curvature)
