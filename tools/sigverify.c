@@ -46,7 +46,7 @@ static void update_template(pp_candidate *best, const pp_record *record, pp_verd
 {
     int lock = pp_template_lock(best->path, &error);
     cli_check(lock >= 0 && pp_candidate_refresh(best, record, &error) &&
-                  pp_judge(verdict, best->template, record, &best->score, &policy, &error),
+                  pp_judge(verdict, best->template, best->writer, record, &best->score, &policy, &error),
               &error);
     bool remembered = verdict->accepted && pp_has_history(best->template), learned = false;
     cli_check(!remembered || pp_remember(best->template, record, &error), &error);
@@ -75,7 +75,7 @@ static void verify(pp_gallery *gallery, const pp_record *record, pp_writer *expl
     size_t count;
     pp_verdict verdict;
     cli_check(pp_gallery_rank(gallery, record, (size_t)top, &ranks, &count, &error) &&
-                  pp_judge(&verdict, ranks->template, record, &ranks->score, &policy, &error),
+                  pp_judge(&verdict, ranks->template, ranks->writer, record, &ranks->score, &policy, &error),
               &error);
     if (explanation && !verdict.score.unusable)
         explain(ranks->template, record, explanation);

@@ -239,8 +239,8 @@ static double stray(const void *given, size_t suspect)
     double terms[TERMS] = {0};
     for (size_t gap = 0; gap < PP_GAPS; gap++) {
         double others[PP_MAX_REFERENCES];
-        for (size_t i = 0; i < count; i++)
-            others[i - (i > suspect)] = i == suspect ? 0 : m->contrasts[i].gaps[gap];
+        for (size_t i = 0; i + 1 < count; i++)
+            others[i] = m->contrasts[i + (i >= suspect)].gaps[gap];
         terms[gap] = m->contrasts[suspect].gaps[gap];
         terms[PP_GAPS + gap] = pp_median(others, count - 1);
     }

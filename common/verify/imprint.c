@@ -8,9 +8,10 @@
 #include "curve/resample.h"
 #include "curve/sensor.h"
 
-enum { POINTS = PP_IMPRINT_POINTS, CONTACT = 2 * POINTS, OVERSAMPLING = 8, ROUNDS = 6, MARGIN = 3 };
+enum { POINTS = PP_IMPRINT_POINTS, CONTACT = 2 * POINTS, OVERSAMPLING = 4, ROUNDS = 6, MARGIN = 3 };
 
-static const double copy_distance = 0.012;
+/* Two real signatures have not been seen nearer than 0.03, and a copy at 30 Hz is rarely beyond 0.02. */
+static const double least_limit = 0.01, usual_limit = 0.016, greatest_limit = 0.025;
 static const double least_blur = 0.025; /* seconds: what resampling at a camera's rate may take away */
 
 /* Any two mixtures of a sensor pen's channels tell its records apart. */
@@ -53,8 +54,9 @@ bool pp_imprint_of(pp_imprint *imprint, const pp_record *record, pp_error *error
     if (ok && curve.length > 1) {
         size_t count = (size_t)POINTS * OVERSAMPLING;
         double blur = PP_CLAMP(least_blur / pp_curve_duration(&curve) * POINTS, 0.8, 4) * OVERSAMPLING;
-        ok = pp_resample(&fine, &curve, &(pp_resampling){.count = count}, error) &&
-             pp_curve_smooth(&fine, blur, error);
+        ok =
+            pp_resample(&fine, &curve, &(pp_resampling){.interpolation = PP_SPLINE, .count = count}, error) &&
+            pp_curve_smooth(&fine, blur, error) && pp_smooth(fine.pen, count, blur, error);
         if (ok)
             condense(imprint, &fine);
     }
@@ -126,7 +128,9 @@ static double fit_delays(const pp_imprint *suspect, const pp_imprint *original, 
         return INFINITY;
     delays[0] -= (sums[2][2] * sums[0][1] - sums[1][2] * sums[0][2]) / determinant;
     delays[1] -= (sums[1][1] * sums[0][2] - sums[1][2] * sums[0][1]) / determinant;
-    return sqrt(sums[0][0] / total);
+    for (size_t i = 0; i < POINTS; i++)
+        all[TARGET][i] = sqrt(all[TARGET][i] * all[TARGET][i] + all[TARGET + 1][i] * all[TARGET + 1][i]);
+    return product(weights, all[TARGET], all[ONES]) / total;
 }
 
 double pp_imprint_distance(const pp_imprint *suspect, const pp_imprint *original)
@@ -141,7 +145,10 @@ double pp_imprint_distance(const pp_imprint *suspect, const pp_imprint *original
     return least;
 }
 
-bool pp_is_copy(const pp_imprint *suspect, const pp_imprint *original)
+double pp_copy_limit(const pp_imprint *references, size_t count)
 {
-    return pp_imprint_distance(suspect, original) < copy_distance;
+    double limit = count > 2 ? greatest_limit : usual_limit;
+    for (size_t i = 1; i < count; i++)
+        limit = fmin(limit, 0.5 * pp_imprint_distance(references + i, references + i - 1));
+    return fmax(limit, least_limit);
 }

@@ -17,6 +17,8 @@ bool pp_imprint_of(pp_imprint *imprint, const pp_record *record, pp_error *error
 /* What is left of `original` after the best affine map of `suspect`, in space and in time, as a share of the
  * original's radius. */
 double pp_imprint_distance(const pp_imprint *suspect, const pp_imprint *original);
-bool pp_is_copy(const pp_imprint *suspect, const pp_imprint *original);
+
+/* The distance below which a record is a copy. It is less for a writer whose references are very alike. */
+double pp_copy_limit(const pp_imprint *references, size_t count);
 
 #endif

@@ -39,30 +39,15 @@ double pp_score_deviate(const pp_score *score)
     return score->unusable ? INFINITY : broken_line(score->thresholds, deviates, score->score);
 }
 
-static bool search_references(pp_verdict *verdict, const pp_template *template, const pp_imprint *suspect,
-                              pp_error *error)
-{
-    for (size_t i = 0; !*verdict->reason && i < template->references.count; i++) {
-        const pp_record *reference = template->references.items + i;
-        pp_imprint original;
-        if (!pp_imprint_of(&original, reference, error))
-            return false;
-        if (pp_is_copy(suspect, &original))
-            snprintf(verdict->reason, sizeof verdict->reason, "replay: a copy of reference %s",
-                     pp_header_id(&reference->header));
-    }
-    return true;
-}
-
 static bool search_history(pp_verdict *verdict, const pp_template *template, const pp_imprint *suspect,
-                           pp_error *error)
+                           double limit, pp_error *error)
 {
     size_t count;
     float *values = pp_container_new_floats(&template->sections, "history", &count, error);
     for (size_t k = 0; values && !*verdict->reason && k < count / PP_IMPRINT_VALUES; k++) {
         pp_imprint original;
         memcpy(original.values, values + k * PP_IMPRINT_VALUES, sizeof original.values);
-        if (pp_is_copy(suspect, &original))
+        if (pp_imprint_distance(suspect, &original) < limit)
             snprintf(verdict->reason, sizeof verdict->reason, "replay: a copy of accepted signature %zu",
                      k + 1);
     }
@@ -71,7 +56,25 @@ static bool search_history(pp_verdict *verdict, const pp_template *template, con
     return ok;
 }
 
-bool pp_judge(pp_verdict *verdict, const pp_template *template, const pp_record *record,
+static bool search_copies(pp_verdict *verdict, const pp_template *template, size_t writer,
+                          const pp_record *record, pp_error *error)
+{
+    pp_imprint suspect, *originals = pp_alloc(template->references.count, sizeof *originals, error);
+    size_t count = 0;
+    bool ok = originals && pp_imprint_of(&suspect, record, error);
+    for (size_t i = 0; ok && i < template->references.count; i++)
+        if (template->writers[i] == writer)
+            ok = pp_imprint_of(originals + count++, template->references.items + i, error);
+    double limit = ok ? pp_copy_limit(originals, count) : 0;
+    for (size_t i = 0, k = 0; ok && k < count && !*verdict->reason; i++)
+        if (template->writers[i] == writer && pp_imprint_distance(&suspect, originals + k++) < limit)
+            snprintf(verdict->reason, sizeof verdict->reason, "replay: a copy of reference %s",
+                     pp_header_id(&template->references.items[i].header));
+    free(originals);
+    return ok && (!pp_has_history(template) || search_history(verdict, template, &suspect, limit, error));
+}
+
+bool pp_judge(pp_verdict *verdict, const pp_template *template, size_t writer, const pp_record *record,
               const pp_score *score, const pp_policy *policy, pp_error *error)
 {
     *verdict =
@@ -82,10 +85,7 @@ bool pp_judge(pp_verdict *verdict, const pp_template *template, const pp_record 
         return pp_fail(error, "the scores of method %s are not log odds, so nothing can be added to them",
                        template->method->name);
     verdict->score.score += policy->evidence;
-    pp_imprint suspect;
-    if (!policy->allow_copies &&
-        !(pp_imprint_of(&suspect, record, error) && search_references(verdict, template, &suspect, error) &&
-          (!pp_has_history(template) || search_history(verdict, template, &suspect, error))))
+    if (!policy->allow_copies && !search_copies(verdict, template, writer, record, error))
         return false;
     if (*verdict->reason)
         verdict->score.score = PP_REPLAY_SCORE;

@@ -30,8 +30,8 @@ typedef struct {
 double pp_threshold_at(const double thresholds[PP_LEVELS], double false_accepts);
 double pp_score_deviate(const pp_score *score);
 
-/* `score` is the record's, from pp_template_score(). */
-bool pp_judge(pp_verdict *verdict, const pp_template *template, const pp_record *record,
+/* `score` is the record's for that writer, from pp_template_score(). */
+bool pp_judge(pp_verdict *verdict, const pp_template *template, size_t writer, const pp_record *record,
               const pp_score *score, const pp_policy *policy, pp_error *error);
 
 /* With a history, a copy of any remembered record is rejected like a copy of a reference. */

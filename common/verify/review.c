@@ -67,7 +67,7 @@ static bool drop_duplicates(pp_template *template, pp_review *review, pp_error *
     for (size_t i = 0; ok && i < template->references.count;) {
         ok = pp_imprint_of(imprints + i, template->references.items + i, error);
         size_t twin = i < review->first_new ? i : 0;
-        while (twin < i && !pp_is_copy(imprints + i, imprints + twin))
+        while (twin < i && pp_imprint_distance(imprints + i, imprints + twin) >= pp_copy_limit(NULL, 0))
             twin++;
         if (twin < i)
             report(review, "%s: a duplicate of %s%s", id_of(template, i), id_of(template, twin),

@@ -50,3 +50,30 @@ signature_set() {
     fi
     echo "$folder/manifest.tsv"
 }
+
+# film FILE N: the signature as the capture chain recovers it from footage. Seed N moves the camera, and
+# changes the pen, the hand, the paper and the light.
+film() {
+    pensynth -j 1 --seed "$2" "$1" | pentrack -j 1 | penink | pensegment
+}
+
+# decimate FILE N: the signature as a tablet would give it at 30 Hz.
+decimate() {
+    sigparam --rate 30 --interpolation linear "$1"
+}
+
+# derived_set NAME film|decimate: like signature_set, for the set that the function makes of that one.
+# Filming takes some minutes, and is repeated only when the folder is removed.
+derived_set() {
+    local original folder=$SETS/$1-$2 take=0 path rest
+    original=$(signature_set "$1") || return
+    if [[ ! -f $folder/manifest.tsv ]]; then
+        mkdir -p "$folder"
+        while IFS=$'\t' read -r path rest; do
+            "$2" "$path" $((++take)) >"$folder/${path##*/}" || [[ $? -eq 3 ]] || return
+            printf '%s\t%s\n' "$folder/${path##*/}" "$rest"
+        done <"$original" >"$folder/partial.tsv"
+        mv "$folder/partial.tsv" "$folder/manifest.tsv"
+    fi
+    echo "$folder/manifest.tsv"
+}
