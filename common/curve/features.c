@@ -101,8 +101,8 @@ typedef struct {
 
 static ink_sums sum_ink(const pp_curve *signals, double *speed)
 {
-    const double *vx = pp_curve_channel(signals, PP_MOTION_VELOCITY), *vy = vx + signals->length;
-    const double *ax = pp_curve_channel(signals, PP_MOTION_ACCELERATION), *ay = ax + signals->length;
+    const double *vx = pp_curve_channel(signals, PP_GESTURE_VELOCITY), *vy = vx + signals->length;
+    const double *ax = pp_curve_channel(signals, PP_GESTURE_ACCELERATION), *ay = ax + signals->length;
     ink_sums sums = {0};
     for (size_t i = 0; i < signals->length; i++) {
         if (signals->pen[i] == 0)
@@ -127,7 +127,7 @@ static ink_sums sum_ink(const pp_curve *signals, double *speed)
 
 static void describe_trajectory(pp_features *f, const pp_curve *signals, double *speed)
 {
-    enum { VX = PP_MOTION_VELOCITY, VY };
+    enum { VX = PP_GESTURE_VELOCITY, VY };
     size_t length = signals->length;
     ink_sums ink = sum_ink(signals, speed);
     double mean_speed = ratio(ink.speed, ink.points), margin = reversal_speed * mean_speed, slow = 0;
@@ -138,7 +138,7 @@ static void describe_trajectory(pp_features *f, const pp_curve *signals, double 
     put(f, safe_log(ink.points * PP_DEFAULT_STEP));
     put(f, 1 - ink.points / (double)length);
     put(f, log1p(ink.strokes));
-    put(f, pp_deviation(pp_curve_channel(signals, PP_MOTION_POSITION + 1), length));
+    put(f, pp_deviation(pp_curve_channel(signals, PP_GESTURE_POSITION + 1), length));
     put(f, safe_log(ink.speed * PP_DEFAULT_STEP));
     put(f, safe_log(mean_speed));
     put(f, safe_log(ratio(ink.square_speed, ink.speed * mean_speed)));
@@ -154,7 +154,7 @@ static void describe_trajectory(pp_features *f, const pp_curve *signals, double 
     put(f, log1p(ink.turn / (2 * PP_PI)));
     put(f, (together(f, VX, VX) - together(f, VY, VY)) / 2);
     put(f, -together(f, VX, VY));
-    const double *x = pp_curve_channel(signals, PP_MOTION_POSITION);
+    const double *x = pp_curve_channel(signals, PP_GESTURE_POSITION);
     put(f, pp_mean(x + length / 2, length - length / 2) - pp_mean(x, length / 2));
     put(f, leads(f, VX, VY));
 }
@@ -200,88 +200,88 @@ static bool measure_bands(vector_bands *bands, const double *raw, size_t length,
     return true;
 }
 
-static void describe_tilt(pp_features *f, const pp_motion *motion, double acceleration)
+static void describe_tilt(pp_features *f, const pp_gesture *gesture, double acceleration)
 {
     double gravity[AXES], square = acceleration * acceleration; /* near 0 if the pen removes gravity itself */
     for (size_t axis = 0; axis < AXES; axis++) {
         gravity[axis] =
-            pp_mean(pp_curve_channel(&motion->signals, PP_SENSOR_GRAVITY + axis), motion->signals.length);
+            pp_mean(pp_curve_channel(&gesture->signals, PP_SENSOR_GRAVITY + axis), gesture->signals.length);
         square += gravity[axis] * gravity[axis];
     }
     for (size_t axis = 0; axis < AXES; axis++)
-        put_if(f, motion->sensors >> axis & 1, ratio(gravity[axis], sqrt(square)));
+        put_if(f, gesture->sensors >> axis & 1, ratio(gravity[axis], sqrt(square)));
 }
 
-static void describe_force(pp_features *f, const pp_motion *motion)
+static void describe_force(pp_features *f, const pp_gesture *gesture)
 {
-    const double *force = pp_curve_channel(&motion->signals, PP_SENSOR_FORCE);
-    size_t length = motion->signals.length;
+    const double *force = pp_curve_channel(&gesture->signals, PP_SENSOR_FORCE);
+    size_t length = gesture->signals.length;
     double greatest = fabs(force[0]), change = 0;
     for (size_t i = 1; i < length; i++) {
         greatest = PP_MAX(greatest, fabs(force[i]));
         change += fabs(force[i] - force[i - 1]);
     }
-    unsigned has_force = motion->sensors >> PP_SENSOR_FORCE & 1;
+    unsigned has_force = gesture->sensors >> PP_SENSOR_FORCE & 1;
     put_if(f, has_force, safe_log(fabs(pp_mean(force, length))));
     put_if(f, has_force, ratio(pp_deviation(force, length), greatest));
-    put_if(f, has_force, safe_log(ratio(change, greatest * pp_curve_duration(&motion->signals))));
+    put_if(f, has_force, safe_log(ratio(change, greatest * pp_curve_duration(&gesture->signals))));
 }
 
-static bool describe_sensors(pp_features *f, const pp_motion *motion, double *scratch, pp_error *error)
+static bool describe_sensors(pp_features *f, const pp_gesture *gesture, double *scratch, pp_error *error)
 {
     static const struct {
         double (*measure)(const pp_features *, size_t, size_t);
         size_t first, second;
     } pairs[] = {{together, AX, AY}, {together, AX, AZ}, {together, AY, GZ}, {together, GY, GZ},
                  {leads, AX, GY},    {leads, AX, GZ},    {leads, AY, GY},    {leads, AZ, GZ}};
-    const pp_curve *signals = &motion->signals;
+    const pp_curve *signals = &gesture->signals;
     vector_bands bands[2];
     for (size_t k = 0; k < 2; k++)
         if (!measure_bands(&bands[k], pp_curve_channel(signals, k * AXES), signals->length, scratch, error))
             return false;
 
     put(f, log(pp_curve_duration(signals)));
-    describe_tilt(f, motion, bands[0].size);
-    unsigned has_axes[] = {motion->sensors >> AX & 7, motion->sensors >> GX & 7};
+    describe_tilt(f, gesture, bands[0].size);
+    unsigned has_axes[] = {gesture->sensors >> AX & 7, gesture->sensors >> GX & 7};
     for (size_t k = 0; k < 2; k++) {
         put_if(f, has_axes[k], safe_log(bands[k].size));
         put_if(f, has_axes[k], safe_log(bands[k].jitter));
         put_if(f, has_axes[k], safe_log(bands[k].sway));
     }
     put_if(f, has_axes[1], safe_log(bands[1].change * (double)signals->length / (2 * PP_PI)));
-    describe_force(f, motion);
+    describe_force(f, gesture);
     for (size_t k = 0; k < PP_COUNT(pairs); k++)
-        put_if(f, motion->sensors >> pairs[k].first & motion->sensors >> pairs[k].second & 1,
+        put_if(f, gesture->sensors >> pairs[k].first & gesture->sensors >> pairs[k].second & 1,
                pairs[k].measure(f, pairs[k].first, pairs[k].second));
     return true;
 }
 
-bool pp_features_of_motion(pp_features *features, const pp_motion *motion, pp_error *error)
+bool pp_features_of_gesture(pp_features *features, const pp_gesture *gesture, pp_error *error)
 {
-    *features = (pp_features){.names = motion->sensors ? sensor_names : trajectory_names,
-                              .unusable = motion->unusable};
+    *features = (pp_features){.names = gesture->sensors ? sensor_names : trajectory_names,
+                              .unusable = gesture->unusable};
     if (features->unusable) {
         while (features->count < PP_FEATURES)
             put(features, NAN);
         return true;
     }
-    double *scratch = pp_alloc(AXES * motion->signals.length, sizeof *scratch, error);
+    double *scratch = pp_alloc(AXES * gesture->signals.length, sizeof *scratch, error);
     if (!scratch)
         return false;
-    find_couplings(&motion->channels, features->couplings);
+    find_couplings(&gesture->channels, features->couplings);
     bool ok = true;
-    if (motion->sensors)
-        ok = describe_sensors(features, motion, scratch, error);
+    if (gesture->sensors)
+        ok = describe_sensors(features, gesture, scratch, error);
     else
-        describe_trajectory(features, &motion->signals, scratch);
+        describe_trajectory(features, &gesture->signals, scratch);
     free(scratch);
     return ok;
 }
 
 bool pp_features_of(pp_features *features, const pp_record *record, pp_error *error)
 {
-    pp_motion motion = {0};
-    bool ok = pp_motion_of(&motion, record, error) && pp_features_of_motion(features, &motion, error);
-    pp_motion_free(&motion);
+    pp_gesture gesture = {0};
+    bool ok = pp_gesture_of(&gesture, record, error) && pp_features_of_gesture(features, &gesture, error);
+    pp_gesture_free(&gesture);
     return ok;
 }

@@ -4,7 +4,7 @@
 #ifndef PP_CURVE_FEATURES_H
 #define PP_CURVE_FEATURES_H
 
-#include "curve/motion.h"
+#include "curve/gesture.h"
 
 enum { PP_FEATURES = 22, PP_COUPLED = 6, PP_COUPLINGS = PP_COUPLED * PP_COUPLED };
 
@@ -13,7 +13,7 @@ typedef struct {
     const char *const *names;
     double values[PP_FEATURES]; /* NAN where the pen lacks a sensor; all NAN if the record is unusable */
 
-    /* Between the motion's first channels: in row i and column j >= i their mean product; below the diagonal
+    /* Between the gesture's first channels: in row i and column j >= i their mean product; below the diagonal
      * the rate at which the pair sweeps out area, which tells which of them leads. */
     double couplings[PP_COUPLINGS];
 
@@ -21,6 +21,6 @@ typedef struct {
 } pp_features;
 
 bool pp_features_of(pp_features *features, const pp_record *record, pp_error *error);
-bool pp_features_of_motion(pp_features *features, const pp_motion *motion, pp_error *error);
+bool pp_features_of_gesture(pp_features *features, const pp_gesture *gesture, pp_error *error);
 
 #endif

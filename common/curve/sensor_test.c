@@ -191,13 +191,13 @@ static void a_tone_falls_into_its_own_octave(void **state)
         pp_record record = circling(ROWS, 0);
         for (size_t row = 0; row < ROWS; row++)
             pp_record_row(&record, row)[GX] = sin(2 * PP_PI * (double)(3U << octave) * (double)row / ROWS);
-        pp_motion motion = {0};
+        pp_gesture gesture = {0};
         double features[PP_MAX_WAVELET_FEATURES];
-        require(pp_motion_of(&motion, &record, &error) && pp_wavelet_features(features, &motion, &error));
+        require(pp_gesture_of(&gesture, &record, &error) && pp_wavelet_features(features, &gesture, &error));
         const double *turn = features + (size_t)PP_SENSOR_TURN * PP_OCTAVES;
         for (size_t other = 0; other < PP_OCTAVES; other++)
             assert_true(other == octave || turn[other] < turn[octave]);
-        pp_motion_free(&motion);
+        pp_gesture_free(&gesture);
         pp_record_free(&record);
     }
 }

@@ -43,7 +43,7 @@ static void transform(double *features, pp_curve *even, unsigned sensors, const 
     for (size_t channel = 0; channel < PP_WAVELET_SIGNALS; channel++)
         if (sensors >> channel & 1)
             features = add_octaves(features, pp_curve_channel(even, channel), wavelet, work);
-    for (size_t channel = PP_MOTION_VELOCITY; !sensors && channel < PP_MOTION_CHANNELS; channel += 2) {
+    for (size_t channel = PP_GESTURE_VELOCITY; !sensors && channel < PP_GESTURE_CHANNELS; channel += 2) {
         double *x = pp_curve_channel(even, channel), *y = x + POINTS, length[POINTS];
         for (size_t i = 0; i < POINTS; i++)
             length[i] = sqrt(x[i] * x[i] + y[i] * y[i]);
@@ -53,16 +53,17 @@ static void transform(double *features, pp_curve *even, unsigned sensors, const 
     }
 }
 
-bool pp_wavelet_features(double *features, const pp_motion *motion, pp_error *error)
+bool pp_wavelet_features(double *features, const pp_gesture *gesture, pp_error *error)
 {
     gsl_set_error_handler_off();
     gsl_wavelet *wavelet = gsl_wavelet_alloc(gsl_wavelet_daubechies, TAPS);
     gsl_wavelet_workspace *work = gsl_wavelet_workspace_alloc(POINTS);
     pp_curve even = {0};
-    bool ok = wavelet && work ? pp_resample(&even, &motion->signals, &(pp_resampling){.count = POINTS}, error)
-                              : pp_fail(error, "out of memory");
+    bool ok = wavelet && work
+                  ? pp_resample(&even, &gesture->signals, &(pp_resampling){.count = POINTS}, error)
+                  : pp_fail(error, "out of memory");
     if (ok)
-        transform(features, &even, motion->sensors, wavelet, work);
+        transform(features, &even, gesture->sensors, wavelet, work);
     pp_curve_free(&even);
     gsl_wavelet_workspace_free(work);
     gsl_wavelet_free(wavelet);

@@ -34,19 +34,19 @@ static art2_model empty_model(const pp_enrolment *enrolment)
     return (art2_model){.enrolment = enrolment, .count = count, .network.size = 2 * count};
 }
 
-static bool find_features(double *features, const pp_motion *motion, pp_error *error)
+static bool find_features(double *features, const pp_gesture *gesture, pp_error *error)
 {
-    features[0] = log(pp_curve_duration(&motion->signals));
-    return pp_wavelet_features(features + 1, motion, error);
+    features[0] = log(pp_curve_duration(&gesture->signals));
+    return pp_wavelet_features(features + 1, gesture, error);
 }
 
 static bool find_reference_features(double *features, const pp_enrolment *enrolment, size_t index,
                                     pp_error *error)
 {
-    pp_motion motion = {0};
+    pp_gesture gesture = {0};
     bool ok =
-        pp_reference_motion(&motion, enrolment, index, error) && find_features(features, &motion, error);
-    pp_motion_free(&motion);
+        pp_reference_gesture(&gesture, enrolment, index, error) && find_features(features, &gesture, error);
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -167,18 +167,18 @@ static void *load(const pp_container *sections, const pp_enrolment *enrolment, p
 static bool score(const void *loaded, const pp_record *record, pp_score *result, pp_error *error)
 {
     const art2_model *model = loaded;
-    pp_motion motion = {0};
+    pp_gesture gesture = {0};
     double features[MAX_FEATURES] = {0};
-    bool ok = pp_questioned_motion(&motion, model->enrolment, record, error) &&
-              (motion.unusable || find_features(features, &motion, error));
-    *result = (pp_score){.score = NAN, .unusable = motion.unusable};
-    if (ok && !motion.unusable) {
+    bool ok = pp_questioned_gesture(&gesture, model->enrolment, record, error) &&
+              (gesture.unusable || find_features(features, &gesture, error));
+    *result = (pp_score){.score = NAN, .unusable = gesture.unusable};
+    if (ok && !gesture.unusable) {
         double match = resonance(model, features);
         result->score = sqrt(fabs(1 - match) / (1 - model->vigilance));
         pp_score_add_field(result, "resonance", match);
         pp_score_add_field(result, "vigilance", model->vigilance);
     }
-    pp_motion_free(&motion);
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -205,12 +205,11 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 const pp_method pp_art2_method = {
     .name = "art2",
     .settings =
-        (const pp_setting[]){
-            {.name = "vigilance",
-             .argument = "RHO",
-             .help = "art2: the least resonance that is accepted; 0 sets it from the references",
-             .max = 0.9999},
-            {0}},
+        (const pp_setting[]){{.name = "vigilance",
+                              .argument = "RHO",
+                              .help = "the least resonance that is accepted; 0 sets it from the references",
+                              .max = 0.9999},
+                             {0}},
     .thresholds = {1.16, 1, 0.84},
     .enrol = enrol,
     .load = load,

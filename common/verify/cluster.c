@@ -21,13 +21,13 @@ static const pp_feature_weight *global_weights(const pp_enrolment *enrolment)
 
 static bool find_pattern(double *pattern, const pp_enrolment *enrolment, size_t index, pp_error *error)
 {
-    pp_motion motion = {0};
+    pp_gesture gesture = {0};
     pp_features features;
-    bool ok = pp_reference_motion(&motion, enrolment, index, error) &&
-              pp_features_of_motion(&features, &motion, error);
+    bool ok = pp_reference_gesture(&gesture, enrolment, index, error) &&
+              pp_features_of_gesture(&features, &gesture, error);
     for (size_t f = 0; ok && f < PP_FEATURES; f++)
         pattern[f] = isnan(features.values[f]) ? absent : features.values[f];
-    pp_motion_free(&motion);
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -123,18 +123,18 @@ static void *load(const pp_container *sections, const pp_enrolment *enrolment, p
 static bool score(const void *model, const pp_record *record, pp_score *result, pp_error *error)
 {
     const pp_cluster *cluster = model;
-    pp_motion motion = {0};
+    pp_gesture gesture = {0};
     pp_features features;
-    bool ok = pp_questioned_motion(&motion, cluster->enrolment, record, error) &&
-              pp_features_of_motion(&features, &motion, error);
-    *result = (pp_score){.score = NAN, .unusable = motion.unusable};
-    if (ok && !motion.unusable) {
+    bool ok = pp_questioned_gesture(&gesture, cluster->enrolment, record, error) &&
+              pp_features_of_gesture(&features, &gesture, error);
+    *result = (pp_score){.score = NAN, .unusable = gesture.unusable};
+    if (ok && !gesture.unusable) {
         double distance = sum_least_differences(cluster, &features);
-        result->score = distance / cluster->critical * (motion.sensors ? sensor_scale : 1);
+        result->score = distance / cluster->critical * (gesture.sensors ? sensor_scale : 1);
         pp_score_add_field(result, "distance", distance);
         pp_score_add_field(result, "critical", cluster->critical);
     }
-    pp_motion_free(&motion);
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -165,11 +165,10 @@ static bool export_view(const void *model, const char *view, pp_records *records
 const pp_method pp_cluster_method = {
     .name = "cluster",
     .settings =
-        (const pp_setting[]){
-            {.name = "weights",
-             .argument = "local|global",
-             .help = "cluster: weigh features by this writer's steadiness, or as for all writers"},
-            {0}},
+        (const pp_setting[]){{.name = "weights",
+                              .argument = "local|global",
+                              .help = "weigh features by this writer's steadiness, or as for all writers"},
+                             {0}},
     .thresholds = {0.5, 0.37, 0.29},
     .enrol = enrol,
     .load = load,

@@ -26,20 +26,23 @@ static const double sway_sigma = 4.5, sway_weight = 0.7;
 static const pp_matching matching = {.method = PP_DTW, .cost = PP_SQUARED, .band = 32, .penalty = 0.6};
 
 /* The distance between two genuine courses, per unit of their energy, and how many pairs that counts for. */
-static const double usual_distance = 0.6, usual_weight = 1;
+static const double usual_distance = 0.5, usual_weight = 0.2;
 static const double leniency = 0.35; /* the power of a writer's own spread that the distance is divided by */
-static const double feature_power = 0.35; /* the part of the global features in the score */
+static const double feature_power = 0.3; /* the part of the global features in the score */
 
 typedef struct {
+    const pp_enrolment *enrolment;
+    pp_enrolment recent; /* the same, with `weights` for ratings */
+    double *weights;
     pp_cluster cluster;
     double *courses; /* VALUES for each reference */
     double spread;
 } inertial_model;
 
-static bool find_course(double *course, const pp_motion *motion, pp_error *error)
+static bool find_course(double *course, const pp_gesture *gesture, pp_error *error)
 {
     pp_curve even = {0};
-    bool ok = pp_resample(&even, &motion->channels, &(pp_resampling){.count = POINTS}, error);
+    bool ok = pp_resample(&even, &gesture->channels, &(pp_resampling){.count = POINTS}, error);
     if (ok) {
         double *sway = course + (size_t)SWAY * POINTS;
         memcpy(course, even.values, (size_t)SWAY * POINTS * sizeof *course);
@@ -71,6 +74,12 @@ static bool compare(const double *one, const double *other, double *distance, pp
     return true;
 }
 
+/* A hand drifts, so the later a reference, the more it counts. */
+static double weight_of(const pp_enrolment *enrolment, size_t index)
+{
+    return enrolment->ratings[index] * (double)(index + 1) / (double)enrolment->count;
+}
+
 static bool find_spread(double *spread, const double *courses, const pp_enrolment *enrolment, pp_error *error)
 {
     double sum = usual_weight * usual_distance, total = usual_weight, distance;
@@ -78,8 +87,9 @@ static bool find_spread(double *spread, const double *courses, const pp_enrolmen
         for (size_t j = 0; j < i; j++) {
             if (!compare(courses + i * VALUES, courses + j * VALUES, &distance, error))
                 return false;
-            sum += enrolment->ratings[i] * enrolment->ratings[j] * distance;
-            total += enrolment->ratings[i] * enrolment->ratings[j];
+            double weight = weight_of(enrolment, i) * weight_of(enrolment, j);
+            sum += weight * distance;
+            total += weight;
         }
     }
     *spread = sum / total;
@@ -99,10 +109,10 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     double *courses = pp_alloc(enrolment->count, VALUES * sizeof *courses, error), spread;
     bool ok = courses;
     for (size_t i = 0; ok && i < enrolment->count; i++) {
-        pp_motion motion = {0};
-        ok = pp_reference_motion(&motion, enrolment, i, error) &&
-             find_course(courses + i * VALUES, &motion, error);
-        pp_motion_free(&motion);
+        pp_gesture gesture = {0};
+        ok = pp_reference_gesture(&gesture, enrolment, i, error) &&
+             find_course(courses + i * VALUES, &gesture, error);
+        pp_gesture_free(&gesture);
     }
     ok = ok && find_spread(&spread, courses, enrolment, error) &&
          pp_cluster_enrol(enrolment, sections, "inertial.patterns", error) &&
@@ -118,6 +128,7 @@ static void release(void *loaded)
     if (model) {
         free(model->cluster.patterns);
         free(model->courses);
+        free(model->weights);
     }
     free(model);
 }
@@ -125,9 +136,16 @@ static void release(void *loaded)
 static bool restore(inertial_model *model, const pp_container *sections, const pp_enrolment *enrolment,
                     pp_error *error)
 {
+    model->enrolment = enrolment;
     model->courses = pp_alloc(enrolment->count, VALUES * sizeof *model->courses, error);
-    if (!model->courses ||
-        !pp_cluster_load(&model->cluster, sections, "inertial.patterns", enrolment, false, error) ||
+    model->weights = pp_alloc(enrolment->count, sizeof *model->weights, error);
+    if (!model->courses || !model->weights)
+        return false;
+    for (size_t i = 0; i < enrolment->count; i++)
+        model->weights[i] = weight_of(enrolment, i);
+    model->recent = *enrolment;
+    model->recent.ratings = model->weights;
+    if (!pp_cluster_load(&model->cluster, sections, "inertial.patterns", &model->recent, false, error) ||
         !pp_container_get_doubles(sections, "inertial.spread", &model->spread, 1, error) ||
         !pp_container_get_doubles(sections, "inertial.courses", model->courses, enrolment->count * VALUES,
                                   error))
@@ -145,19 +163,19 @@ static void *load(const pp_container *sections, const pp_enrolment *enrolment, p
     return NULL;
 }
 
-static bool judge(const inertial_model *model, const pp_motion *motion, pp_score *result, pp_error *error)
+static bool judge(const inertial_model *model, const pp_gesture *gesture, pp_score *result, pp_error *error)
 {
-    const pp_enrolment *enrolment = model->cluster.enrolment;
+    const pp_enrolment *enrolment = model->enrolment;
     pp_features features;
     double course[VALUES], least = INFINITY, sum = 0, total = 0, distance;
-    if (!pp_features_of_motion(&features, motion, error) || !find_course(course, motion, error))
+    if (!pp_features_of_gesture(&features, gesture, error) || !find_course(course, gesture, error))
         return false;
     for (size_t i = 0; i < enrolment->count; i++) {
         if (!compare(course, model->courses + i * VALUES, &distance, error))
             return false;
         least = fmin(least, distance / enrolment->ratings[i]);
-        sum += enrolment->ratings[i] * distance;
-        total += enrolment->ratings[i];
+        sum += model->weights[i] * distance;
+        total += model->weights[i];
     }
     double warped = (fmin(least, sum / total) + sum / total) / 2,
            offset = pp_cluster_offset(&model->cluster, &features);
@@ -172,11 +190,11 @@ static bool judge(const inertial_model *model, const pp_motion *motion, pp_score
 static bool score(const void *loaded, const pp_record *record, pp_score *result, pp_error *error)
 {
     const inertial_model *model = loaded;
-    pp_motion motion = {0};
-    bool ok = pp_questioned_motion(&motion, model->cluster.enrolment, record, error);
-    *result = (pp_score){.score = NAN, .unusable = motion.unusable};
-    ok = ok && (motion.unusable || judge(model, &motion, result, error));
-    pp_motion_free(&motion);
+    pp_gesture gesture = {0};
+    bool ok = pp_questioned_gesture(&gesture, model->enrolment, record, error);
+    *result = (pp_score){.score = NAN, .unusable = gesture.unusable};
+    ok = ok && (gesture.unusable || judge(model, &gesture, result, error));
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -184,7 +202,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 {
     (void)view;
     const inertial_model *model = loaded;
-    const pp_enrolment *enrolment = model->cluster.enrolment;
+    const pp_enrolment *enrolment = model->enrolment;
     for (size_t i = 0; i < enrolment->count; i++) {
         pp_record *course = pp_records_add(records, pp_header_id(&enrolment->references[i].header),
                                            "progress ax ay az gx gy gz force sway_x sway_y sway_z", error);

@@ -3,3 +3,7 @@
 PP_METHOD(dynamics)
 PP_METHOD(shape)
 PP_METHOD(curvature)
+PP_METHOD(inertial)
+PP_METHOD(cluster)
+PP_METHOD(art2)
+PP_METHOD(mlp)

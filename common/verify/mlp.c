@@ -41,11 +41,11 @@ typedef struct {
 } mlp_model;
 
 /* In units of one writer's usual spread; 0 where the pen lacks a sensor. */
-static bool find_features(double *values, const pp_motion *motion, pp_error *error)
+static bool find_features(double *values, const pp_gesture *gesture, pp_error *error)
 {
-    const pp_feature_weight *usual = motion->sensors ? pp_sensor_weights : pp_trajectory_weights;
+    const pp_feature_weight *usual = gesture->sensors ? pp_sensor_weights : pp_trajectory_weights;
     pp_features features;
-    if (!pp_features_of_motion(&features, motion, error))
+    if (!pp_features_of_gesture(&features, gesture, error))
         return false;
     for (size_t f = 0; f < PP_FEATURES; f++)
         values[f] = isnan(features.values[f]) ? 0 : features.values[f] / usual[f].spread;
@@ -57,9 +57,10 @@ static bool find_features(double *values, const pp_motion *motion, pp_error *err
 static bool find_reference_features(double *values, const pp_enrolment *enrolment, size_t index,
                                     pp_error *error)
 {
-    pp_motion motion = {0};
-    bool ok = pp_reference_motion(&motion, enrolment, index, error) && find_features(values, &motion, error);
-    pp_motion_free(&motion);
+    pp_gesture gesture = {0};
+    bool ok =
+        pp_reference_gesture(&gesture, enrolment, index, error) && find_features(values, &gesture, error);
+    pp_gesture_free(&gesture);
     return ok;
 }
 
@@ -287,20 +288,20 @@ static void fill_scores(const mlp_model *model, const double *values, const floa
 static bool score(const void *loaded, const pp_record *record, pp_score *results, pp_error *error)
 {
     const mlp_model *model = loaded;
-    pp_motion motion = {0};
+    pp_gesture gesture = {0};
     pp_network_pass pass = {0};
     double values[FEATURES];
     const float *chances = NULL;
-    bool ok = pp_questioned_motion(&motion, model->enrolment, record, error);
-    if (ok && !motion.unusable && find_features(values, &motion, error))
+    bool ok = pp_questioned_gesture(&gesture, model->enrolment, record, error);
+    if (ok && !gesture.unusable && find_features(values, &gesture, error))
         chances = classify(model, values, &pass, error);
     for (size_t writer = 0; writer < model->enrolment->writer_count; writer++)
-        results[writer] = (pp_score){.score = NAN, .unusable = motion.unusable};
+        results[writer] = (pp_score){.score = NAN, .unusable = gesture.unusable};
     if (chances)
         fill_scores(model, values, chances, results);
     pp_network_pass_free(&pass);
-    pp_motion_free(&motion);
-    return ok && (chances || motion.unusable);
+    pp_gesture_free(&gesture);
+    return ok && (chances || gesture.unusable);
 }
 
 static bool add_confidence(pp_record *points, const mlp_model *model, size_t index, pp_error *error)

@@ -6,23 +6,24 @@ static const double usual_weight = 4; /* counts as so many more references */
 
 unsigned pp_enrolled_sensors(const pp_enrolment *enrolment)
 {
-    return pp_motion_sensors(&enrolment->references[0].header);
+    return pp_gesture_sensors(&enrolment->references[0].header);
 }
 
-bool pp_reference_motion(pp_motion *motion, const pp_enrolment *enrolment, size_t index, pp_error *error)
+bool pp_reference_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, size_t index, pp_error *error)
 {
     const pp_record *reference = enrolment->references + index;
-    if (!pp_questioned_motion(motion, enrolment, reference, error))
+    if (!pp_questioned_gesture(gesture, enrolment, reference, error))
         return false;
-    return !motion->unusable || pp_fail(error, "%s: %s", pp_header_id(&reference->header), motion->unusable);
+    return !gesture->unusable ||
+           pp_fail(error, "%s: %s", pp_header_id(&reference->header), gesture->unusable);
 }
 
-bool pp_questioned_motion(pp_motion *motion, const pp_enrolment *enrolment, const pp_record *record,
-                          pp_error *error)
+bool pp_questioned_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, const pp_record *record,
+                           pp_error *error)
 {
-    if (pp_motion_sensors(&record->header) == pp_enrolled_sensors(enrolment))
-        return pp_motion_of(motion, record, error);
-    motion->unusable = "its columns are those of another kind of pen than the references'; use one pen";
+    if (pp_gesture_sensors(&record->header) == pp_enrolled_sensors(enrolment))
+        return pp_gesture_of(gesture, record, error);
+    gesture->unusable = "its columns are those of another kind of pen than the references'; use one pen";
     return true;
 }
 

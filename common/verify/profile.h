@@ -2,19 +2,20 @@
 #ifndef PP_VERIFY_PROFILE_H
 #define PP_VERIFY_PROFILE_H
 
-#include "curve/motion.h"
+#include "curve/gesture.h"
 #include "verify/method.h"
 
-/* See pp_motion_sensors(). */
+/* See pp_gesture_sensors(). */
 unsigned pp_enrolled_sensors(const pp_enrolment *enrolment);
 
-/* Like pp_motion_of(). A reference that is unusable, or from another kind of pen than the first, is an error.
+/* Like pp_gesture_of(). A reference that is unusable, or from another kind of pen than the first, is an
+ * error.
  */
-bool pp_reference_motion(pp_motion *motion, const pp_enrolment *enrolment, size_t index, pp_error *error);
+bool pp_reference_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, size_t index, pp_error *error);
 
-/* Like pp_motion_of(). A record from another kind of pen than the references is unusable. */
-bool pp_questioned_motion(pp_motion *motion, const pp_enrolment *enrolment, const pp_record *record,
-                          pp_error *error);
+/* Like pp_gesture_of(). A record from another kind of pen than the references is unusable. */
+bool pp_questioned_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, const pp_record *record,
+                           pp_error *error);
 
 /* One feature over a writer's references. */
 typedef struct {
