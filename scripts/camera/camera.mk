@@ -1,0 +1,4 @@
+.PHONY: test-camera
+
+test-camera: $(BUILD)/bin/penscan $(BUILD)/bin/pentrack
+	scripts/camera/boot $(BUILD)/camera $^
