@@ -10,8 +10,9 @@ enum { LOCAL_WEIGHTS, GLOBAL_WEIGHTS };
 
 static const double absent = 1e300; /* a container holds no NaN */
 
-/* The least of n differences shrinks about as this power of n, for a forgery too. */
-static const double crowding = 0.4, usual_references = 5;
+/* The least of n differences shrinks as a power of n, for a forgery too, and faster once n is past the usual.
+ */
+static const double usual_references = 5, sparse_power = 0.4, crowded_power = 0.8;
 static const double sensor_scale = 0.8; /* so that the same thresholds serve sensor pens */
 
 static const pp_feature_weight *global_weights(const pp_enrolment *enrolment)
@@ -94,7 +95,8 @@ static double sum_least_differences(const pp_cluster *cluster, const pp_features
         if (cluster->weights[f] > 0)
             sum += cluster->weights[f] * least;
     }
-    return sum * pow(fmax(trust, 1) / usual_references, crowding);
+    return sum *
+           pow(fmax(trust, 1) / usual_references, trust < usual_references ? sparse_power : crowded_power);
 }
 
 static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_error *error)

@@ -222,7 +222,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 
 const pp_method pp_inertial_method = {
     .name = "inertial",
-    .thresholds = {1.13, 1.02, 0.92},
+    .thresholds = {1.22, 1.13, 1.05},
     .claims = claims,
     .enrol = enrol,
     .load = load,
