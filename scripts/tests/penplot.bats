@@ -46,9 +46,9 @@ with_field() {
 }
 
 @test "a coarse circle is drawn round, and a lone point is a dot" {
-    awk 'BEGIN { for (i = 0; i <= 16; i++) print i, cos(i * atan2(1, 1)), sin(i * atan2(1, 1)) }' |
-        penplot --line-width 20 -o circle.png
-    [ "$(grey_at circle.png 932 679)" -lt 60 ]
+    awk 'BEGIN { for (i = 0; i <= 24; i++) print i, cos(i * 0.5236), sin(i * 0.5236) }' |
+        penplot --line-width 10 -o circle.png
+    [ "$(grey_at circle.png 954 622)" -lt 60 ]
     echo '0 3 4' | penplot --line-width 6 -o dot.png
     [ "$(grey_at dot.png 30 30)" -lt 60 ]
 }
