@@ -44,6 +44,12 @@ static double complex unit(double complex vector)
     return cabs(vector) > 0 ? vector / cabs(vector) : 0;
 }
 
+/* Flourishes, dots and underlines come last and go any way, so early ink counts more. The mean is 1. */
+static double weight_at(size_t index, size_t count)
+{
+    return 1.8 - 1.6 * (double)index / (double)count;
+}
+
 typedef struct {
     double complex *points; /* evenly along the ink */
     size_t count;
@@ -60,7 +66,7 @@ static void survey(ink_survey *ink, const pp_curve *path)
         double complex point = pp_curve_channel(path, 0)[i] + I * pp_curve_channel(path, 1)[i];
         if (ink->count > 0 && path->pen[i - 1] != 0) {
             double complex step = unit(point - ink->points[ink->count - 1]);
-            ink->pull += step;
+            ink->pull += step * weight_at(i, path->length);
             ink->turning += step * last_step != 0 ? fabs(carg(step * conj(last_step))) : 0;
             last_step = step;
         }
@@ -77,7 +83,7 @@ static double rotation_of(const ink_survey *ink)
     double complex advance = 0, axis = 0;
     for (size_t i = stride; i < ink->count; i++) {
         double complex move = unit(ink->points[i] - ink->points[i - stride]);
-        advance += move / (double)(ink->count - stride);
+        advance += move * weight_at(i - stride, ink->count - stride) / (double)(ink->count - stride);
         axis += move * move / (double)(ink->count - stride);
     }
     double linearity = cabs(axis);
