@@ -3,12 +3,20 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/stats.h"
 #include "scan/trace.h"
 #include "shape/compare.h"
-#include "verify/method.h"
+#include "verify/template.h"
 
-/* The mismatch between two genuine signatures of a usual writer, from scripts/fit/shape.sh. */
+/* From scripts/fit/shape.sh: the mismatch between two signatures of a usual writer, and the thresholds for 1
+ * to 5 or more references. */
 static const double USUAL_SPREAD = 0.58;
+static const double thresholds[][PP_LEVELS] = {
+    {0.966, 0.886, 0.826}, {1.070, 1.002, 0.914}, {1.077, 1.034, 0.979},
+    {1.083, 1.044, 1.015}, {1.084, 1.053, 1.034},
+};
+/* Turns a score into log odds so steeply that a reference is an outlier from about 1.2 on. */
+static const double ODDS_SLOPE = 100;
 /* References that are copies must not lock their writer out, nor unrelated ones let everybody in. */
 static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.7;
 /* In radii. A straight line has 3.46. */
@@ -19,7 +27,8 @@ enum { TURN_GUIDES = 3, SPREAD_PARTNERS = 8, CLOUD_FLOATS = sizeof(pp_cloud) / s
 
 typedef struct {
     const pp_enrolment *enrolment;
-    double spread;
+    double spread;                    /* the mean mismatch between references */
+    double strays[PP_MAX_REFERENCES]; /* that of each to the others */
     pp_cloud clouds[];
 } shape_model;
 
@@ -48,10 +57,10 @@ static bool read_references(shape_model *model, pp_error *error)
 
 static bool measure_spread(shape_model *model, pp_error *error)
 {
-    size_t count = model->enrolment->count;
+    size_t count = model->enrolment->count, partners = PP_MIN(count - 1, SPREAD_PARTNERS);
     double sum = 0, total = 0;
     for (size_t i = 0; i < count; i++)
-        for (size_t ahead = 1; ahead < count && ahead <= SPREAD_PARTNERS; ahead++) {
+        for (size_t ahead = 1; ahead <= partners; ahead++) {
             size_t j = (i + ahead) % count;
             pp_cloud_match match;
             if (!pp_cloud_compare(model->clouds + i, model->clouds + j, &match, error))
@@ -59,6 +68,8 @@ static bool measure_spread(shape_model *model, pp_error *error)
             double weight = model->enrolment->ratings[i] * model->enrolment->ratings[j];
             sum += weight * match.mismatch;
             total += weight;
+            model->strays[i] += match.mismatch / (2 * (double)partners);
+            model->strays[j] += match.mismatch / (2 * (double)partners);
         }
     model->spread = total > 0 ? sum / total : USUAL_SPREAD;
     return true;
@@ -69,6 +80,7 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     shape_model *model = new_model(enrolment, error);
     bool ok = model && read_references(model, error) && measure_spread(model, error) &&
               pp_container_put_doubles(sections, "shape.spread", &model->spread, 1, error) &&
+              pp_container_put_doubles(sections, "shape.strays", model->strays, enrolment->count, error) &&
               pp_container_put_floats(sections, "shape.clouds", (const float *)model->clouds,
                                       enrolment->count * CLOUD_FLOATS, error);
     free(model);
@@ -79,6 +91,7 @@ static void *load(const pp_container *sections, const pp_enrolment *enrolment, p
 {
     shape_model *model = new_model(enrolment, error);
     if (model && pp_container_get_doubles(sections, "shape.spread", &model->spread, 1, error) &&
+        pp_container_get_doubles(sections, "shape.strays", model->strays, enrolment->count, error) &&
         pp_container_get_floats(sections, "shape.clouds", (float *)model->clouds,
                                 enrolment->count * CLOUD_FLOATS, error))
         return model;
@@ -96,11 +109,22 @@ static bool read_questioned(pp_cloud *cloud, const shape_model *model, const pp_
 }
 
 /* The more references there are, the more their own spread counts against the usual one. */
-static double expected_mismatch(const shape_model *model)
+static double expected_mismatch(double spread, size_t count)
 {
-    double usual_share = 1 / (double)model->enrolment->count;
-    return pow(PP_CLAMP(model->spread, LEAST_SPREAD, MOST_SPREAD), 1 - usual_share) *
-           pow(USUAL_SPREAD, usual_share);
+    double usual_share = 1 / (double)count;
+    return pow(PP_CLAMP(spread, LEAST_SPREAD, MOST_SPREAD), 1 - usual_share) * pow(USUAL_SPREAD, usual_share);
+}
+
+static double stray(const void *shared, size_t reference)
+{
+    const shape_model *model = shared;
+    size_t count = model->enrolment->count;
+    if (count < 3)
+        return 0;
+    double own = model->strays[reference];
+    double others = ((double)count * pp_mean(model->strays, count) - 2 * own) / (double)(count - 2);
+    return ODDS_SLOPE *
+           log(own / expected_mismatch(others, count - 1) / pp_shape_method.thresholds[PP_LEVEL_LOW]);
 }
 
 static bool score(const void *shared, const pp_record *record, pp_score *result, pp_error *error)
@@ -121,7 +145,8 @@ static bool score(const void *shared, const pp_record *record, pp_score *result,
         sum += model->enrolment->ratings[i] * match.mismatch;
         total += model->enrolment->ratings[i];
     }
-    result->score = sum / total / expected_mismatch(model);
+    result->score = sum / total / expected_mismatch(model->spread, model->enrolment->count);
+    result->thresholds = thresholds[PP_MIN(model->enrolment->count, PP_COUNT(thresholds)) - 1];
     pp_score_add_field(result, "mismatch", sum / total);
     pp_score_add_field(result, "spread", model->spread);
     return true;
@@ -171,11 +196,12 @@ static bool explain(const void *shared, const pp_record *record, pp_records *rec
 
 const pp_method pp_shape_method = {
     .name = "shape",
-    .thresholds = {1.07, 1.05, 1.02},
+    .thresholds = {1.084, 1.053, 1.034},
     .claims = pp_order_is_guessed,
     .enrol = enrol,
     .load = load,
     .release = free,
     .score = score,
+    .stray = stray,
     .explain = explain,
 };
