@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -25,6 +26,12 @@
         double got_ = (value), wanted_ = (expected);                                                  \
         if (!(fabs(got_ - wanted_) <= (tolerance)))                                                   \
             fail_msg("%s is %.10g, not %.10g within %g", #value, got_, wanted_, (double)(tolerance)); \
+    } while (0)
+
+#define assert_contains(text, part)                  \
+    do {                                             \
+        if (!strstr(text, part))                     \
+            fail_msg("'%s' lacks '%s'", text, part); \
     } while (0)
 
 /* Repeatable numbers in [0, 1) for property tests. */

@@ -132,7 +132,7 @@ int pp_header_column(const pp_header *header, const char *name)
 static bool is_column_name(const char *name)
 {
     size_t length = 0;
-    while ((unsigned char)name[length] > ' ')
+    while ((unsigned char)name[length] > ' ' && name[length] != 0x7f)
         length++;
     return length > 0 && length <= PP_MAX_COLUMN_NAME && !name[length];
 }

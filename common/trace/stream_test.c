@@ -1,8 +1,8 @@
 #include "base/unit.h"
 
 #include <string.h>
-#include <zlib.h>
 
+#include "base/gzip.h"
 #include "base/memory.h"
 #include "trace/reader.h"
 #include "trace/writer.h"
@@ -46,15 +46,14 @@ static char *write_sample(pp_record *record, size_t rows, bool binary, size_t *s
 
 static size_t gzip(char **bytes, size_t size)
 {
-    z_stream z = {.next_in = (Bytef *)*bytes, .avail_in = (uInt)size, .avail_out = (uInt)size + 100};
-    char *packed = malloc(z.avail_out);
-    z.next_out = (Bytef *)packed;
-    assert_int_equal(deflateInit2(&z, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY), Z_OK);
-    assert_int_equal(deflate(&z, Z_FINISH), Z_STREAM_END);
-    deflateEnd(&z);
+    char *packed;
+    size_t packed_size;
+    FILE *stream = open_memstream(&packed, &packed_size);
+    require(pp_write_gzip(stream, *bytes, size, &error));
+    fclose(stream);
     free(*bytes);
     *bytes = packed;
-    return z.total_out;
+    return packed_size;
 }
 
 static void every_encoding_returns_the_same_values_and_joins(void **state)
@@ -130,12 +129,14 @@ static void bad_text_names_its_line_and_cause(void **state)
         {"#columns t x x\n", "named twice"},
         {"YUV4MPEG2 W2 H2\n", "pentrack"},
         {"\n\n", "empty"},
+        {"#penpipe 1\n#end\x01\n#penpipe\x7f"
+         "2\n",
+         "version '2'"},
     };
     for (size_t i = 0; i < PP_COUNT(cases); i++) {
         pp_record got = {0};
         assert_int_equal(read_bytes(cases[i][0], strlen(cases[i][0]), &got), -1);
-        if (!strstr(error.message, cases[i][1]))
-            fail_msg("'%s' lacks '%s'", error.message, cases[i][1]);
+        assert_contains(error.message, cases[i][1]);
         pp_record_free(&got);
     }
 }
