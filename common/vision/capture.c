@@ -104,7 +104,7 @@ pp_capture *pp_capture_open(const pp_capture_settings *settings, const pp_video_
         return capture;
     }
     if (pp_scene_init(&capture->scene, format->width, format->height, error) &&
-        pp_page_init(&capture->page, &capture->scene, error) && apply_settings(capture, format, error))
+        pp_page_create(&capture->page, &capture->scene, error) && apply_settings(capture, format, error))
         return capture;
     pp_capture_close(capture);
     return NULL;
@@ -115,7 +115,7 @@ void pp_capture_close(pp_capture *capture)
     if (!capture)
         return;
     pp_scene_free(&capture->scene);
-    pp_page_free(&capture->page);
+    pp_page_destroy(&capture->page);
     pp_pool_free(&capture->pool);
     pp_route_free(&capture->route);
     pp_take_free(&capture->take);

@@ -4,7 +4,7 @@
 
 enum { STATIONS = 5, PROFILE = 33, MIDDLE = PROFILE / 2, STEPS_IN_LENGTH = 20 };
 
-static const float least_contrast = 3;
+static const float least_contrast = 5;
 
 float pp_find_edge(const pp_image *image, pp_spot middle, pp_spot step, int first, int last)
 {

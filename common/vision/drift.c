@@ -20,6 +20,7 @@ typedef struct {
     const pp_scene *scene;
     const pp_pens *pens;
     pp_spot focus;
+    pp_spot coasted; /* the move that was assumed, which dies away where no anchor confirms it */
     anchor anchors[ANCHORS];
     int count;
 } survey;
@@ -27,6 +28,12 @@ typedef struct {
 static pp_spot middle_of(const anchor *a)
 {
     return (pp_spot){(float)a->left + PP_TILE / 2.0F, (float)a->top + PP_TILE / 2.0F};
+}
+
+static float nearness(const survey *s, const anchor *a)
+{
+    float distance = pp_spot_distance(middle_of(a), s->focus) / (0.25F * s->scene->size);
+    return 1 / (1 + distance * distance);
 }
 
 static bool is_uncovered(const survey *s, const anchor *a, int least_light)
@@ -65,7 +72,7 @@ static void choose(survey *s, float (*worth_of)(const pp_page *, const pp_tile *
             continue;
         next.left = i % page->columns * PP_TILE;
         next.top = i / page->columns * PP_TILE;
-        next.worth /= 1 + pp_spot_distance(middle_of(&next), s->focus) / (0.15F * s->scene->size);
+        next.worth *= nearness(s, &next);
         if ((s->count == ANCHORS && next.worth <= s->anchors[ANCHORS - 1].worth) ||
             !is_uncovered(s, &next, least_light))
             continue;
@@ -123,21 +130,23 @@ static int find_consensus(const survey *s, pp_spot *shift)
 }
 
 /* A robust least-squares fit of the shift, growth and turn about the focus. */
-static pp_placement fit(const survey *s, pp_spot shift)
+static pp_placement fit(const survey *s, pp_spot shift, pp_spot coasted)
 {
     pp_placement move = {shift, {0, 0}};
     for (int round = 0; round < 3; round++) {
-        double stiffness = 0.002 * s->scene->size * s->scene->size;
-        double matrix[4][4] = {{0.15}, {0, 0.15}, {0, 0, stiffness}, {0, 0, 0, stiffness}}, vector[4] = {0};
+        double stiffness = 0.02 * s->scene->size * s->scene->size;
+        double matrix[4][4] = {{0.15}, {0, 0.15}, {0, 0, stiffness}, {0, 0, 0, stiffness}},
+               vector[4] = {-0.15 * 0.5 * coasted.x, -0.15 * 0.5 * coasted.y};
         for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
             pp_spot arm = pp_spot_sub(middle_of(a), s->focus);
             const float *slopes = a->tile->slopes;
             float weight = a->matched
-                               ? 4 / (1 + 2 * held_square(a, pp_spot_sub(a->shift, pp_place(move, arm)))) /
+                               ? nearness(s, a) * 4 /
+                                     (1 + 2 * held_square(a, pp_spot_sub(a->shift, pp_place(move, arm)))) /
                                      (slopes[0] + slopes[2])
                                : 0;
             /* Noise lends a straight line some hold along itself, which is taken off. */
-            float spurious = 0.05F * (slopes[0] + slopes[2]);
+            float spurious = 0.1F * (slopes[0] + slopes[2]);
             float xx = fmaxf(0, slopes[0] - spurious), yy = fmaxf(0, slopes[2] - spurious);
             float xy = PP_CLAMP(slopes[1], -sqrtf(xx * yy), sqrtf(xx * yy));
             const pp_spot effects[4] = {{1, 0}, {0, 1}, arm, {-arm.y, arm.x}};
@@ -174,7 +183,7 @@ static bool realign(survey *s, bool search_widely)
         /* The wider the search, the more anchors must agree, since a lone line matches many others. */
         if (find_consensus(s, &shift) < PP_MAX(level + 1, (s->count + 1) / 2))
             continue;
-        pp_placement move = fit(s, shift), *to_frame = &s->page->to_frame;
+        pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
         if (pp_spot_length(move.origin) > still_shift ||
             pp_spot_length(move.axis) * 0.1F * s->scene->size > still_shift) {
             pp_spot focus_in_frame = pp_place(*to_frame, pp_spot_add(s->focus, move.origin));
@@ -212,7 +221,11 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
     pp_spot before = pp_place(page->to_frame, focus);
     page->to_frame.origin = pp_spot_add(page->to_frame.origin, pp_spot_scale(drift->velocity, step));
 
-    survey s = {.page = page, .scene = scene, .pens = pens, .focus = focus};
+    survey s = {.page = page,
+                .scene = scene,
+                .pens = pens,
+                .focus = focus,
+                .coasted = pp_spot_scale(drift->velocity, step)};
     choose(&s, worth_as_anchor, ANCHOR_LIGHT);
     bool found = (!moving && is_at_rest(&s)) || realign(&s, scene->tick && drift->doubtful_ticks % 3 == 1);
     pp_spot moved = pp_spot_sub(pp_place(page->to_frame, focus), before);

@@ -17,28 +17,24 @@ enum {
 };
 
 /* Costs are for a unit of length with the pen down; the air costs nothing. */
-static const float bare_cost = 1, ink_cost = -0.7F, retraced_cost = -0.08F, old_cost = 0.1F,
-                   later_cost = 0.3F, unseen_cost = 0.03F;
-static const float switch_cost = 1.6F, sidestep_cost = 0.3F, far = 1e9F;
+static const float bare_cost = 1.5F;
+static const float ink_cost = -0.7F;
+static const float retraced_cost = -0.1F;
+static const float old_cost = 0.1F;
+static const float later_cost = 0.5F;
+static const float unseen_cost = 0.03F;
+static const float switch_cost = 1.2F;
+static const float sidestep_cost = 0.3F;
+static const float far = 1e9F;
 /* Time counts as length too, so that a pen which hovers off the ink is lifted. */
 static const float units_in_second = 20;
 
 typedef struct {
     const pp_page *page;
     int spacing; /* pixels between states */
-    float unit, usual_ink;
+    float unit;
+    pp_pen_habits habits;
 } context;
-
-static bool has_room(const context *c, pp_spot spot)
-{
-    return pp_is_inside(&c->page->fresh, spot, (float)((REACH + 3) * c->spacing));
-}
-
-static ptrdiff_t first_pixel(const context *c, pp_spot spot)
-{
-    return (pp_nearest(spot.y) - REACH * c->spacing) * c->page->fresh.stride + pp_nearest(spot.x) -
-           REACH * c->spacing;
-}
 
 static float length_before(const context *c, const pp_node *node)
 {
@@ -46,45 +42,83 @@ static float length_before(const context *c, const pp_node *node)
            units_in_second * (float)(node->time - node[-1].time);
 }
 
-PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float length, int spacing,
+static float deviation_of(const context *c, const pp_node *node)
+{
+    return c->habits.scatter * (1 + node->haste) + node->wander;
+}
+
+/* The fresh ink round a node, between pixels, and the darkest beside each point of it. */
+typedef struct {
+    float gain[SIDE + 2][STRIDE + 8], widest[SIDE + 2][STRIDE];
+} ink_patch;
+
+PP_INLINE void cut_patch(const pp_page *page, pp_spot spot, int spacing, int reach, ink_patch *patch)
+{
+    int left = (int)spot.x, top = (int)spot.y;
+    float right = spot.x - (float)left, down = spot.y - (float)top;
+    for (int y = REACH - reach; y <= REACH + reach + 2; y++) {
+        const uint8_t *upper =
+            pp_image_row(&page->fresh, top + (y - REACH - 1) * spacing) + left - (REACH + 1) * spacing;
+        const uint8_t *lower = upper + page->fresh.stride;
+        float *restrict gain = patch->gain[y];
+#pragma omp simd
+        for (int x = 0; x < STRIDE + 8; x++) {
+            int at = x * spacing;
+            gain[x] = (1 - down) * ((1 - right) * (float)upper[at] + right * (float)upper[at + 1]) +
+                      down * ((1 - right) * (float)lower[at] + right * (float)lower[at + 1]);
+        }
+        for (int x = 0; x < STRIDE; x++)
+            patch->widest[y][x] = PP_MAX(gain[x + 1], PP_MAX(gain[x], gain[x + 2]));
+    }
+}
+
+PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float length, int spacing, int reach,
                                 float *restrict costs)
 {
     const pp_page *page = c->page;
-    float then = pp_page_time(page, node->time), per_ink = 1 / c->usual_ink,
-          faintest = pp_page_faintest(page);
-    float per_full = 1 / fmaxf(0.45F * c->usual_ink, 1.5F * faintest), noise = page->noise;
-    float pull = (0.1F * length + (node->at_frame ? 0.2F : 0)) / (node->deviation * node->deviation);
+    ink_patch patch;
+    cut_patch(page, node->spot, spacing, reach, &patch);
+    float then = pp_page_time(page, node->time), noise = page->noise, deviation = deviation_of(c, node);
+    float per_full = 1 / fmaxf(0.35F * c->habits.darkness, 1.5F * pp_page_faintest(page));
+    float pull = (0.15F * length + (node->at_frame ? 0.2F : 0)) / (deviation * deviation);
     float seen = pp_page_view(page, node->spot) != PP_UNSEEN;
-    pp_spot fraction = {node->spot.x - rintf(node->spot.x), node->spot.y - rintf(node->spot.y)};
-    ptrdiff_t at = first_pixel(c, node->spot);
-    for (int y = 0; y < SIDE; y++, at += spacing * page->fresh.stride, costs += STRIDE) {
-        const uint8_t *restrict fresh = page->fresh.pixels + at, *restrict before = page->before.pixels + at;
+    float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost, ci = ink_cost, cr = retraced_cost,
+          cl = later_cost;
+    for (int y = REACH - reach; y <= REACH + reach; y++) {
+        ptrdiff_t at = (pp_nearest(node->spot.y) + (y - REACH) * spacing) * page->fresh.stride +
+                       pp_nearest(node->spot.x) - REACH * spacing;
+        const uint8_t *restrict before = page->before.pixels + at;
         const float *restrict born = page->born + at, *restrict blank = page->blank + at;
-        float dy = (float)((y - REACH) * spacing) - fraction.y;
+        float dy = (float)((y - REACH) * spacing);
 #pragma omp simd
         for (int x = 0; x < STRIDE; x++) {
-            float gain = fresh[x * spacing], dx = (float)((x - REACH) * spacing) - fraction.x;
-            float full = PP_MIN(gain * per_full, 1.0F),
-                  printed = PP_CLAMP(((float)before[x * spacing] - 2 * noise) * per_full, 0.0F, 1.0F);
-            float inked = born[x * spacing] < then ? retraced_cost : ink_cost;
-            inked = blank[x * spacing] > then ? later_cost : inked;
-            float plain = bare_cost + printed * (old_cost - bare_cost);
-            float cost = plain + full * (inked - plain) + 0.3F * full * (1 - PP_MIN(gain * per_ink, 1.3F));
-            costs[x] += length * (unseen_cost + seen * (cost - unseen_cost)) + pull * (dx * dx + dy * dy);
+            float gain = patch.gain[y + 1][x + 1], dx = (float)((x - REACH) * spacing);
+            float darkest =
+                PP_MAX(patch.widest[y + 1][x], PP_MAX(patch.widest[y][x], patch.widest[y + 2][x]));
+            float central = PP_CLAMP((gain / (darkest + 1) - r0) * r1, 0.0F, 1.0F);
+            float full = PP_MIN(gain * per_full, 1.0F) * central;
+            float printed = PP_CLAMP(((float)before[x * spacing] - 2 * noise) * per_full, 0.0F, 1.0F);
+            float inked = born[x * spacing] < then ? cr : ci;
+            inked = blank[x * spacing] > then ? cl : inked;
+            float plain = cb + printed * (old_cost - cb), cost = plain + full * (inked - plain);
+            costs[y * STRIDE + x] +=
+                length * (unseen_cost + seen * (cost - unseen_cost)) + pull * (dx * dx + dy * dy);
         }
-        costs[SIDE] = far;
+        costs[y * STRIDE + SIDE] = far;
     }
 }
 
 PP_WIDE static void add_costs(const context *c, const pp_node *node, float length, float *restrict costs)
 {
-    if (!has_room(c, node->spot))
-        for (int i = 0; i < STATES; i++)
-            costs[i] = far;
+    int reach = (int)fminf(REACH, 1 + 3 * deviation_of(c, node) / (float)c->spacing);
+    if (!pp_is_inside(&c->page->fresh, node->spot, (float)(STRIDE * c->spacing)))
+        reach = -1;
     else if (c->spacing == 1)
-        add_costs_spaced(c, node, length, 1, costs);
+        add_costs_spaced(c, node, length, 1, reach, costs);
     else
-        add_costs_spaced(c, node, length, 2, costs);
+        add_costs_spaced(c, node, length, 2, reach, costs);
+    for (int i = 0; i < (REACH - reach) * STRIDE; i++)
+        costs[i] = costs[STATES - 1 - i] = far;
 }
 
 /* The cheapest way into each state, one axis after the other. `costs` has a spare row on either side. */
@@ -158,38 +192,11 @@ static void search(const context *c, pp_node *nodes, size_t count, bool continue
         node->down = state != AIR;
         node->shift = (pp_spot){0, 0};
         if (node->down)
-            node->shift = pp_spot_sub((pp_spot){rintf(node->spot.x) + (float)(column * c->spacing),
-                                                rintf(node->spot.y) + (float)(row * c->spacing)},
-                                      node->spot);
+            node->shift = (pp_spot){(float)(column * c->spacing), (float)(row * c->spacing)};
         state = state == AIR      ? trails[n].into_air
                 : way == FROM_AIR ? AIR
                                   : state + (way / 3 - 1) * STRIDE + way % 3 - 1;
     }
-}
-
-/* The darkness of this pen's line: what the darker of the inked places along the path have. */
-static bool update_usual_ink(const context *c, const pp_node *nodes, size_t count, float *usual_ink,
-                             pp_error *error)
-{
-    double *peaks = pp_alloc(count, sizeof *peaks, error);
-    if (!peaks)
-        return false;
-    size_t inked = 0;
-    for (size_t n = 0; n < count; n++) {
-        int peak = 0;
-        for (int y = -2; has_room(c, nodes[n].spot) && y <= 2; y++)
-            for (int x = -2; x <= 2; x++)
-                peak = PP_MAX(peak, pp_image_row(&c->page->fresh,
-                                                 (int)nodes[n].spot.y +
-                                                     y * c->spacing)[(int)nodes[n].spot.x + x * c->spacing]);
-        if ((float)peak > 1.5F * pp_page_faintest(c->page))
-            peaks[inked++] = peak;
-    }
-    if (inked)
-        *usual_ink += ((float)pp_quantile(peaks, inked, 0.6) - *usual_ink) *
-                      (*usual_ink > 0 ? (float)inked / (float)(inked + 200) : 1);
-    free(peaks);
-    return true;
 }
 
 /* Moves a node to the middle of the line that it is on. */
@@ -211,7 +218,6 @@ static void centre_on_line(const context *c, pp_node *node, pp_spot heading)
     node->shift = pp_spot_add(node->shift, pp_spot_scale(across, moment / (mass + 1)));
 }
 
-/* The tracker is finer than the page's pixels, so small shifts are dropped. */
 static void smooth_shifts(const context *c, pp_node *nodes, size_t first, size_t count)
 {
     for (size_t n = first; n < count; n++)
@@ -230,33 +236,59 @@ static void smooth_shifts(const context *c, pp_node *nodes, size_t first, size_t
             previous = own;
         }
     }
-    for (size_t n = first; n < count; n++)
-        nodes[n].shift = pp_spot_scale(
-            nodes[n].shift,
-            fmaxf(0, 1 - 0.6F * c->unit * c->unit / (pp_spot_dot(nodes[n].shift, nodes[n].shift) + 1e-6F)));
+}
+
+/* How far the tracker was from the ink, as these nodes show it, weighed against what was known. */
+static pp_pen_habits measure_scatter(const context *c, pp_pen_habits known, const pp_node *nodes,
+                                     size_t count, double *misses)
+{
+    size_t found = 0;
+    for (const pp_node *node = nodes; node < nodes + count; node++)
+        if (node->down && node->at_frame)
+            misses[found++] = pp_spot_length(node->shift) / (1 + node->haste);
+    if (found < 6)
+        return known;
+    float scatter = fmaxf(0.35F * c->unit, 1.3F * (float)pp_quantile(misses, found, 0.75));
+    known.frames = fminf(known.frames, 30) + (float)found;
+    known.scatter += (scatter - known.scatter) * (float)found / known.frames;
+    return known;
 }
 
 bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, size_t count, bool continued,
-                   float *usual_ink, pp_error *error)
+                   pp_pen_habits *habits, pp_error *error)
 {
-    context c = {.page = page, .spacing = scene->unit < 1.6F ? 1 : 2, .unit = scene->unit};
+    if (habits->frames == 0)
+        habits->scatter = 2.5F * scene->unit;
+    context c = {.page = page, .spacing = scene->unit < 1.6F ? 1 : 2, .unit = scene->unit, .habits = *habits};
     trail *trails = pp_alloc(count, sizeof *trails, error);
-    if (!trails || !update_usual_ink(&c, nodes, count, usual_ink, error)) {
-        free(trails);
-        return false;
+    double *misses = pp_alloc(count, sizeof *misses, error);
+    bool good = trails && misses;
+    for (int round = 0; good && round < 3; round++) {
+        float assumed = c.habits.scatter;
+        search(&c, nodes, count, continued, trails);
+        smooth_shifts(&c, nodes, continued, count);
+        c.habits = measure_scatter(&c, *habits, nodes, count, misses);
+        if (fabsf(logf(c.habits.scatter / assumed)) < 0.3F)
+            break;
     }
-    c.usual_ink = fmaxf(*usual_ink, 2 * pp_page_faintest(page));
-    search(&c, nodes, count, continued, trails);
+    *habits = c.habits;
     free(trails);
-    smooth_shifts(&c, nodes, continued, count);
-    for (pp_node *node = nodes + continued; node < nodes + count; node++) {
-        pp_spot spot = pp_spot_add(node->spot, node->shift);
-        float darkness = fminf(1, pp_sample_at(&page->fresh, spot) / c.usual_ink);
-        node->ink = node->down ? 0.8F + 0.2F * darkness : 0.2F * darkness;
-        if (pp_page_view(page, spot) == PP_UNSEEN)
-            node->ink = NAN;
-    }
-    return true;
+    free(misses);
+    /* The tracker is finer than the page's pixels, so small shifts are dropped. */
+    for (pp_node *node = nodes + continued; node < nodes + count; node++)
+        node->shift =
+            pp_spot_scale(node->shift, fmaxf(0, 1 - 0.6F * c.unit * c.unit /
+                                                        (pp_spot_dot(node->shift, node->shift) + 1e-6F)));
+    return good;
+}
+
+float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits)
+{
+    pp_spot spot = pp_spot_add(node->spot, node->shift);
+    if (pp_page_view(page, spot) == PP_UNSEEN)
+        return NAN;
+    float darkness = fminf(1, pp_sample_at(&page->fresh, spot) / fmaxf(habits->darkness, 1));
+    return node->down ? 0.82F + 0.18F * darkness : 0.18F * darkness;
 }
 
 float pp_ring_evidence(const pp_page *page, const pp_scene *scene, pp_spot spot)

@@ -8,9 +8,10 @@
 
 typedef struct {
     double time;
-    pp_spot spot;    /* on the page: the guess */
-    float deviation; /* of the guess, in pixels */
-    size_t frame;    /* the caller's index of the frame at or before it */
+    pp_spot spot; /* on the page: the guess */
+    float haste;  /* by what share speed and a poor match widen the usual scatter */
+    float wander; /* how much further, in pixels, the pen may have strayed between frames */
+    size_t frame; /* the caller's index of the frame at or before it */
     bool at_frame;
 
     pp_spot shift; /* from the guess to the ink */
@@ -18,10 +19,18 @@ typedef struct {
     float ink; /* the evidence, from 0 to 1; NAN if the spot was never seen */
 } pp_node;
 
-/* Fills in the nodes' results; with `continued`, those of the first are given. `usual_ink`, the darkness of
- * this pen's line, starts at 0 and is updated. */
+typedef struct {
+    float darkness; /* of the pen's line; the caller sets it */
+    float scatter;  /* of the tracker about the ink, in pixels */
+    float frames;   /* that the scatter rests on; 0 at the start */
+} pp_pen_habits;
+
+/* Sets each node's `down` and `shift`; with `continued`, those of the first are given. */
 bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, size_t count, bool continued,
-                   float *usual_ink, pp_error *error);
+                   pp_pen_habits *habits, pp_error *error);
+
+/* From 0 to 1, or NAN if the spot was never seen. */
+float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits);
 
 /* Munich's evidence (2.3.1), as a baseline: how surely the spot is darker than a ring round it. */
 float pp_ring_evidence(const pp_page *page, const pp_scene *scene, pp_spot spot);

@@ -18,7 +18,7 @@ static int border(const pp_page *page)
     return 2 * page->line_radius + 2;
 }
 
-bool pp_page_init(pp_page *page, const pp_scene *scene, pp_error *error)
+bool pp_page_create(pp_page *page, const pp_scene *scene, pp_error *error)
 {
     int width = (int)(scene->size / 3 / PP_TILE) + 1, margin = width * PP_TILE;
     *page = (pp_page){
@@ -44,7 +44,7 @@ bool pp_page_init(pp_page *page, const pp_scene *scene, pp_error *error)
     return page->born && page->blank && page->cells && page->tiles;
 }
 
-void pp_page_free(pp_page *page)
+void pp_page_destroy(pp_page *page)
 {
     pp_image *images[] = {&page->now, &page->before, &page->fresh, &page->patch, &page->closed, &page->spare};
     for (size_t i = 0; i < PP_COUNT(images); i++)
@@ -143,7 +143,7 @@ pp_image pp_page_darkness(pp_page *page, const pp_scene *scene, int left, int to
     pp_sample_image(&scene->fine,
                     pp_placement_at(page->to_frame, (pp_spot){(float)(left - rim), (float)(top - rim)}),
                     &patch);
-    pp_soften(&patch, page->spare.pixels);
+    pp_soften(&patch, 1, page->spare.pixels);
     memcpy(paper.pixels, patch.pixels, (size_t)whole * (size_t)whole);
     pp_dilate(&paper, page->line_radius, page->spare.pixels);
     pp_erode(&paper, page->line_radius, page->spare.pixels);

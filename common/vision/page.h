@@ -41,8 +41,8 @@ typedef struct {
     pp_image patch, closed, spare;
 } pp_page;
 
-bool pp_page_init(pp_page *page, const pp_scene *scene, pp_error *error);
-void pp_page_free(pp_page *page);
+bool pp_page_create(pp_page *page, const pp_scene *scene, pp_error *error);
+void pp_page_destroy(pp_page *page);
 /* Forgets all that was seen. The place of the sheet stays. */
 void pp_page_clear(pp_page *page);
 

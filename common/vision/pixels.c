@@ -149,7 +149,7 @@ PP_INLINE void filter(combination how, pp_image *image, int radius, uint8_t *spa
 {
     int count = image->width * image->height;
     for (int done = 0; done < radius;) {
-        int reach = PP_MIN(2 * done + 1, radius - done);
+        int reach = PP_MIN((how == WEIGHTED_MEAN ? done : 2 * done) + 1, radius - done);
         pass(how, image->pixels, count, reach, spare);
         pass(how, spare, count, reach * image->width, image->pixels);
         done += reach;
@@ -166,7 +166,7 @@ PP_WIDE void pp_erode(pp_image *image, int radius, uint8_t *spare)
     filter(LEAST, image, radius, spare);
 }
 
-PP_WIDE void pp_soften(pp_image *image, uint8_t *spare)
+PP_WIDE void pp_soften(pp_image *image, int radius, uint8_t *spare)
 {
-    filter(WEIGHTED_MEAN, image, 1, spare);
+    filter(WEIGHTED_MEAN, image, radius, spare);
 }

@@ -42,7 +42,7 @@ float pp_sample_at(const pp_image *image, pp_spot p);
  * large as the picture. Within `radius` of an edge the square wraps round to the other side. */
 void pp_dilate(pp_image *image, int radius, uint8_t *spare);
 void pp_erode(pp_image *image, int radius, uint8_t *spare);
-/* The same, with weights 1 2 1 in each direction. */
-void pp_soften(pp_image *image, uint8_t *spare);
+/* The same, with a mean that weighs the middle most. */
+void pp_soften(pp_image *image, int radius, uint8_t *spare);
 
 #endif

@@ -19,7 +19,7 @@ void pp_pool_free(pp_pool *pool)
 
 float pp_track_claim(const pp_track *track, const pp_scene *scene, double time)
 {
-    return pp_track_credit(track, time - 1, time + 1) + 0.2F * fminf(track->merit, 0.2F * scene->size) +
+    return pp_track_credit(track, time - 0.5F, time + 0.5F) + 0.1F * fminf(track->merit, 0.2F * scene->size) +
            0.01F * scene->size * (track->likeness + (float)track->writes);
 }
 
@@ -106,8 +106,16 @@ static bool is_settled(const pp_pool *pool, const pp_scene *scene)
 {
     const pp_track *leader = pool->leader;
     return leader && leader->writes && pp_track_is_seen(leader, scene) &&
-           leader->pursuit->usual_match > 0.85F && !is_resting(leader, scene) &&
+           leader->pursuit->usual_match > 0.75F && !is_resting(leader, scene) &&
            leader->dry_length < 0.15F * scene->size;
+}
+
+/* What an unproven track may yet be worth. One that lies still is most likely on a mark on the page. */
+static float promise(const pp_track *track, const pp_scene *scene)
+{
+    float lively = 1 / (1 + (float)((scene->time - track->pursuit->moved_time) / 0.1));
+    return lively * (track->likeness * (1 + fminf(1, track->travel / (0.1F * scene->size))) +
+                     track->merit / (0.03F * scene->size));
 }
 
 static void choose_leader(pp_pool *pool, const pp_scene *scene)
@@ -119,7 +127,9 @@ static void choose_leader(pp_pool *pool, const pp_scene *scene)
     {
         if (!track->pursuit)
             continue;
-        float claim = pp_track_claim(track, scene, scene->time - 0.5) * (track == former ? 1.3F : 1);
+        float claim = (is_kept(track) ? pp_track_claim(track, scene, scene->time - 0.5)
+                                      : 0.01F * scene->size * promise(track, scene)) *
+                      (track == former ? 1.3F : 1);
         claim *= scene->time - track->pursuit->seen_time > patience_seconds ? 0.1F : 1;
         if (claim > best) {
             best = claim;
@@ -154,15 +164,13 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
         }
         followed++;
         best_likeness = fmaxf(best_likeness, track->likeness);
-        if (!is_kept(track) && scene->time - track->start > trial_seconds &&
-            (!weakest ||
-             pp_track_claim(track, scene, scene->time) < pp_track_claim(weakest, scene, scene->time)))
+        if (!is_kept(track) && (!weakest || promise(track, scene) < promise(weakest, scene)))
             weakest = track;
     }
     if (!is_in_box(pool, candidate.pose.origin) || candidate.likeness < fmaxf(0.15F, 0.4F * best_likeness))
         return true;
     if (followed >= MOST_FOLLOWED) {
-        if (!weakest || candidate.likeness < 1.5F * weakest->likeness)
+        if (!weakest || candidate.likeness < 2 * promise(weakest, scene))
             return true;
         end_track(pool, weakest);
     }
@@ -205,8 +213,7 @@ static bool is_hopeless(const pp_pool *pool, const pp_track *track, const pp_sce
     const pp_track *leader = pool->leader;
     if (!leader || track == leader || scene->time - track->start < trial_seconds)
         return false;
-    return is_settled(pool, scene) ||
-           (track->likeness < 0.15F * leader->likeness && track->merit <= leader->merit);
+    return is_settled(pool, scene) || (promise(track, scene) < 0.12F * promise(leader, scene));
 }
 
 static void weed(pp_pool *pool, const pp_scene *scene)
@@ -284,7 +291,8 @@ pp_pens pp_pool_pens(const pp_pool *pool, const pp_scene *scene)
     FOR_EACH_TRACK(track, pool)
     {
         bool present = track->pursuit && scene->time - track->pursuit->seen_time < patience_seconds / 2;
-        if (present && (track == pool->leader || !is_resting(track, scene)) &&
+        if (present &&
+            (track == pool->leader || scene->time - track->pursuit->moved_time < patience_seconds / 3) &&
             pens.count < (int)PP_COUNT(pens.poses))
             pens.poses[pens.count++] =
                 (pp_placement){ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};

@@ -5,7 +5,11 @@
 enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7 };
 
 /* Scores are means of the coarse and the fine correlation. */
-static const float sure_score = 0.88F, followed_score = 0.68F, regained_score = 0.8F;
+
+static const float sure_score = 0.8F;
+static const float followed_score = 0.5F;
+static const float regained_score = 0.68F;
+
 static const double longest_prediction = 0.1;
 
 static void restart(pp_pursuit *pursuit, const pp_scene *scene)
@@ -42,8 +46,8 @@ static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placemen
     pp_spot whole = {rintf(corner.x), rintf(corner.y)}, fraction = pp_spot_sub(corner, whole);
     pp_surface surface;
     pp_peak peaks[PEAKS];
-    float pull = 0.002F;
-    pp_correlate(&scene->coarse, &pattern, (int)whole.x, (int)whole.y, reach, &surface);
+    float pull = 0.004F;
+    pp_correlate(&scene->detail, &pattern, (int)whole.x, (int)whole.y, reach, &surface);
     int count = pp_find_peaks(&surface, fraction, pull, peaks, PEAKS);
     for (int i = 0; i < count && best->score < sure_score; i++) {
         pp_spot shift = pp_spot_sub(peaks[i].shift, fraction);
@@ -76,7 +80,7 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     /* A resting tip would teach the template its background, and a fast or half hidden one a wrong look. */
     if (pp_spot_distance(at, pursuit->learnt_at) > 1.5F * step &&
         pp_is_inside(&scene->fine, pp_place(pursuit->pose, (pp_spot){PP_TIP_SIDE / 2.0F, 0}), 0)) {
-        float sharpness = 1 / (1 + stride * stride / 300),
+        float sharpness = 1 / (1 + stride * stride / 100),
               trust = PP_CLAMP((found->score - followed_score) / 0.15F, 0.1F, 1);
         pp_tip_learn(&pursuit->tip, scene, &found->sighting, sharpness * trust);
         pursuit->learnt_at = at;

@@ -8,7 +8,7 @@ enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
 
 /* Seconds: the least that a frame waits, the least and most settled at once, how far the search looks past
  * them, and the longest run of missing frames that is bridged. */
-static const double least_wait = 1.2, least_batch = 0.8, largest_batch = 3, look_ahead = 0.2,
+static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.8,
                     longest_gap = 0.14;
 
 void pp_route_free(pp_route *route)
@@ -85,9 +85,11 @@ static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, cons
     if (!track)
         return;
     /* An offset that changed with every vote would show as steps in the path. */
-    if (track != route->track || pp_spot_distance(track->offset, route->offset) > 0.6F * scene->unit)
+    if (track != route->track || pp_spot_distance(track->offset, route->offset) > 0.25F * scene->unit)
         route->offset = track->offset;
     route->track = track;
+    if (track->usual_ink > 0)
+        route->habits.darkness = track->usual_ink;
     const pp_step *step = step_at(track, moment->time);
     moment->spot = pp_spot_add(step->spot, route->offset);
     moment->match = step->match;
@@ -126,10 +128,10 @@ static pp_spot between(const pp_fix *from, const pp_fix *to, float s)
                        pp_spot_scale(bend, span * s * (1 - s)));
 }
 
-static float doubt_at(const pp_moment *moment, const pp_fix *fix, float span, const pp_scene *scene)
+static float haste_at(const pp_moment *moment, const pp_fix *fix, float span, const pp_scene *scene)
 {
-    float blur = 0.06F * pp_spot_length(fix->velocity) * span;
-    return blur + scene->unit * (0.7F + 12 * (1 - (moment->found ? moment->match : 0.6F)));
+    return pp_spot_length(fix->velocity) * span / (20 * scene->unit) +
+           (moment->found ? 3 * (1 - moment->match) : 3);
 }
 
 static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *fix, size_t frame,
@@ -144,14 +146,15 @@ static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *f
     if (!pp_reserve(&nodes->items, &nodes->capacity, nodes->count + (size_t)parts, sizeof *nodes->items,
                     error))
         return false;
-    float first = doubt_at(moment, fix, span, scene), last = doubt_at(moment + has_next, next, span, scene);
-    float wander = 0.25F * swerve + 0.08F * pp_spot_distance(fix->position, next->position);
+    float first = haste_at(moment, fix, span, scene), last = haste_at(moment + has_next, next, span, scene);
+    float wander = 0.12F * swerve + 0.03F * pp_spot_distance(fix->position, next->position);
     for (int i = 0; i < parts; i++) {
         float s = (float)i / (float)parts;
         nodes->items[nodes->count++] = (pp_node){
             .time = fix->time + (next->time - fix->time) * s,
             .spot = between(fix, next, s),
-            .deviation = first + s * (last - first) + 4 * s * (1 - s) * wander,
+            .haste = first + s * (last - first),
+            .wander = 4 * s * (1 - s) * wander,
             .frame = frame,
             .at_frame = i == 0,
         };
@@ -179,20 +182,24 @@ static bool trace_path(const pp_route *route, size_t context, size_t first, size
     return good;
 }
 
-static bool weigh_evidence(pp_route *route, node_list *nodes, const pp_scene *scene, const pp_page *page,
-                           pp_error *error)
+static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, const pp_scene *scene,
+                           const pp_page *page, pp_error *error)
 {
     if (route->continued) {
         nodes->items[0].down = route->last.down;
         nodes->items[0].shift = route->last.shift;
     }
     if (route->evidence == PP_EVIDENCE_CHANGE &&
-        !pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->usual_ink, error))
+        !(pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->habits, error) &&
+          (0 || pp_lift_retraces(nodes->items, nodes->count, route->continued, open_end, &route->drawn,
+                                 scene->unit, error))))
         return false;
     bool writes = false;
     for (pp_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
         writes = route->moments[node->frame].found ? route->moments[node->frame].writes : writes;
-        if (route->evidence != PP_EVIDENCE_CHANGE)
+        if (route->evidence == PP_EVIDENCE_CHANGE)
+            node->ink = pp_change_evidence(page, node, &route->habits);
+        else
             node->ink = route->evidence == PP_EVIDENCE_RING ? pp_ring_evidence(page, scene, node->spot) : NAN;
         if (!writes && route->evidence != PP_EVIDENCE_NONE) {
             node->down = false;
@@ -238,7 +245,7 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
         last--;
     node_list nodes = {0};
     bool good = trace_path(route, context, first, end, scene, &nodes, error) &&
-                weigh_evidence(route, &nodes, scene, page, error);
+                weigh_evidence(route, &nodes, !closes, scene, page, error);
     for (size_t i = route->continued;
          good && i < nodes.count && nodes.items[i].time <= route->moments[last].time; i++) {
         const pp_node *node = &nodes.items[i];
@@ -246,6 +253,7 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
         if (lifted || deserves_row(node, i))
             good = give_row(route, node, lifted, error);
         route->last = *node;
+        pp_drawn_ink_add(&route->drawn, node);
     }
     free(nodes.items);
     route->settled = last + 1;

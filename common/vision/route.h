@@ -5,6 +5,7 @@
 
 #include "vision/inkpath.h"
 #include "vision/pool.h"
+#include "vision/retrace.h"
 
 typedef enum { PP_EVIDENCE_CHANGE, PP_EVIDENCE_RING, PP_EVIDENCE_NONE } pp_evidence;
 
@@ -39,7 +40,8 @@ typedef struct {
     bool continued;
     const pp_track *track;
     pp_spot offset;
-    float usual_ink;
+    pp_pen_habits habits;
+    pp_drawn_ink drawn;
 } pp_route;
 
 void pp_route_free(pp_route *route);

@@ -26,10 +26,10 @@ bool pp_scene_init(pp_scene *scene, int width, int height, pp_error *error)
     scene->factor = PP_MAX(1, pp_nearest(scene->size / COARSE_SIZE));
     if (scene->reduction > 1 && !pp_image_alloc(&scene->reduced, width, height, error))
         return false;
-    pp_image *small[PP_SCENE_MEMORY + 5] = {&scene->coarse, &scene->bare, &scene->previous, &scene->redness,
-                                            &scene->spare};
+    pp_image *small[PP_SCENE_MEMORY + 6] = {&scene->detail,   &scene->coarse,  &scene->bare,
+                                            &scene->previous, &scene->redness, &scene->spare};
     for (int i = 0; i < PP_SCENE_MEMORY; i++)
-        small[5 + i] = &scene->past[i];
+        small[6 + i] = &scene->past[i];
     for (size_t i = 0; i < PP_COUNT(small); i++)
         if (!pp_image_alloc(small[i], width / scene->factor, height / scene->factor, error))
             return false;
@@ -38,7 +38,7 @@ bool pp_scene_init(pp_scene *scene, int width, int height, pp_error *error)
 
 void pp_scene_free(pp_scene *scene)
 {
-    pp_image *owned[] = {&scene->reduced,  &scene->coarse,  &scene->bare,
+    pp_image *owned[] = {&scene->detail,   &scene->reduced, &scene->coarse, &scene->bare,
                          &scene->previous, &scene->redness, &scene->spare};
     for (size_t i = 0; i < PP_COUNT(owned); i++)
         pp_image_free(owned[i]);
@@ -57,6 +57,17 @@ PP_WIDE static int count_changes(const uint8_t *now, const uint8_t *before, size
     for (size_t i = 0; i < count; i++)
         changes += (uint8_t)(PP_MAX(now[i], before[i]) - PP_MIN(now[i], before[i])) > CHANGE;
     return changes;
+}
+
+PP_WIDE static void find_detail(pp_scene *scene)
+{
+    size_t count = area(&scene->coarse);
+    const uint8_t *restrict coarse = scene->coarse.pixels;
+    uint8_t *detail = memcpy(scene->detail.pixels, coarse, count);
+    pp_soften(&scene->detail, 6, scene->spare.pixels);
+    int k = 8;
+    for (size_t i = 0; i < count; i++)
+        detail[i] = (uint8_t)PP_CLAMP(128 + coarse[i] - detail[i] * k / 8, 0, 255);
 }
 
 /* The brightness that a twelfth of the picture exceeds. */
@@ -127,6 +138,10 @@ void pp_scene_update(pp_scene *scene, const pp_frame *frame)
     scene->previous = scene->coarse;
     scene->coarse = older;
     pp_shrink(&scene->fine, scene->factor, &scene->coarse);
+    pp_dilate(&scene->coarse, 1, scene->spare.pixels);
+    pp_erode(&scene->coarse, 1, scene->spare.pixels);
+
+    find_detail(scene);
 
     scene->changed =
         scene->ticks ? count_changes(scene->coarse.pixels, scene->previous.pixels, area(&older)) : 0;

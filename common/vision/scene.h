@@ -14,9 +14,11 @@ typedef struct {
     float unit;    /* about half the width of a ballpoint's line, and at least 1 */
 
     double time;
-    pp_image fine, coarse;
-    bool repeated; /* a copy of the frame before, in the midst of movement */
-    int changed;   /* coarse pixels that differ from the frame before */
+    pp_image fine;
+    pp_image coarse; /* with thin lines closed over, so that ink and print do not hold a template back */
+    pp_image detail; /* `coarse` less its blur, round 128: soft shadows have none */
+    bool repeated;   /* a copy of the frame before, in the midst of movement */
+    int changed;     /* coarse pixels that differ from the frame before */
 
     /* The slower work is done on ticks, some 15 a second, and what follows dates from the last one. */
     bool tick;

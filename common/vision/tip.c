@@ -12,7 +12,7 @@ enum {
 };
 
 static const pp_spot ballpoint = {8, SIDE / 2.0F};
-static const float first_variance = 60, least_variance = 25, slowest_learning = 0.04F;
+static const float first_variance = 60, least_variance = 25;
 
 /* Each template pixel's place from the ballpoint, and how surely it lies on a pen's cone. */
 static struct {
@@ -34,18 +34,48 @@ __attribute__((constructor)) static void lay_grid(void)
 
 float pp_tip_step(const pp_scene *scene)
 {
-    return fmaxf(0.8F, scene->size / 560);
+    return fmaxf(0.8F, scene->size / 500);
+}
+
+/* Takes off most of the local mean, and with it the shadows, which do not move with the pen. */
+PP_WIDE static void remove_shading(float *picture)
+{
+    enum { RADIUS = 6, PADDED = SIDE + 2 * RADIUS };
+    float padded[PADDED], rows[PADDED][SIDE], share = 1 / ((2 * RADIUS + 1) * (2 * RADIUS + 1));
+    for (int y = 0; y < PADDED; y++) {
+        const float *row = picture + PP_CLAMP(y - RADIUS, 0, SIDE - 1) * SIDE;
+        for (int x = 0; x < RADIUS; x++) {
+            padded[x] = row[0];
+            padded[RADIUS + SIDE + x] = row[SIDE - 1];
+        }
+        memcpy(padded + RADIUS, row, SIDE * sizeof *row);
+        for (int x = 0; x < SIDE; x++) {
+            float sum = 0;
+            for (int i = 0; i <= 2 * RADIUS; i++)
+                sum += padded[x + i];
+            rows[y][x] = sum;
+        }
+    }
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            float sum = 0;
+            for (int i = 0; i <= 2 * RADIUS; i++)
+                sum += rows[y + i][x];
+            picture[y * SIDE + x] += 128 - share * sum;
+        }
+    }
 }
 
 static void take_picture(const pp_scene *scene, pp_placement pose, float *picture)
 {
     pp_sample(&scene->fine, pp_placement_at(pose, pp_spot_scale(ballpoint, -1)), SIDE, SIDE, picture);
+    remove_shading(picture);
 }
 
 static void take_glance(const pp_tip *tip, const pp_scene *scene, pp_spot at, float *glance)
 {
     pp_placement pose = {pp_spot_add(pp_to_shrunk(at, scene->factor), tip->glance_corner), {1, 0}};
-    pp_sample(&scene->coarse, pose, PP_GLANCE_SIDE, PP_GLANCE_SIDE, glance);
+    pp_sample(&scene->detail, pose, PP_GLANCE_SIDE, PP_GLANCE_SIDE, glance);
 }
 
 PP_WIDE void pp_tip_weigh(pp_tip *tip)
@@ -60,7 +90,7 @@ void pp_tip_start(pp_tip *tip, const pp_scene *scene, pp_placement pose)
     tip->glance_corner =
         pp_spot_sub(pp_spot_scale(pp_spot_unit(pose.axis), 0.7F * half), (pp_spot){half, half});
     tip->usual_axis = pose.axis;
-    tip->views = 1;
+    tip->views = 0.3F; /* the first is often blurred */
     take_picture(scene, pose, tip->mean);
     take_glance(tip, scene, pose.origin, tip->recent);
     memcpy(tip->lasting, tip->recent, sizeof tip->lasting);
@@ -92,6 +122,23 @@ PP_WIDE static likeness compare(const float *mean, const float *picture, const f
     float spread_p = sqrtf(fabsf(sum_pp / total - mean_p * mean_p) + 2), gain = spread_m / spread_p;
     return (likeness){(sum_mp / total - mean_m * mean_p) / (spread_m * spread_p), gain,
                       mean_m + 128 - gain * (mean_p + 128)};
+}
+
+/* Lightens the thin dark lines that the template does not have. */
+PP_WIDE static void erase_ink(const float *mean, likeness light, float *picture)
+{
+    uint8_t closed[AREA], spare[AREA];
+    for (int i = 0; i < AREA; i++)
+        closed[i] = (uint8_t)PP_CLAMP(picture[i], 0.0F, 255.0F);
+    pp_image square = {closed, SIDE, SIDE, SIDE};
+    pp_dilate(&square, 2, spare);
+    pp_erode(&square, 2, spare);
+    float slack = 4;
+    for (int i = 0; i < AREA; i++) {
+        float expected = (mean[i] - light.bias) / light.gain - slack,
+              lifted = PP_MIN(expected, (float)closed[i]);
+        picture[i] = PP_MAX(picture[i], lifted);
+    }
 }
 
 /* Adds the normal equations for a move along and across the pen, a growth and a turn. Updates `trust`. */
@@ -134,7 +181,7 @@ PP_WIDE static void add_equations(const pp_tip *tip, const float *picture, liken
 void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, pp_sighting *sighting)
 {
     /* Stiffness against growing away from the usual size, and against turning away from the guess. */
-    static const double stiffness[4] = {0.3, 0.3, 6000, 1500};
+    const double stiffness[4] = {0.3, 0.3, 1500, 1500};
     float trust[AREA], *picture = sighting->picture;
     memcpy(trust, tip->weight, sizeof trust);
     pp_placement pose = guess;
@@ -143,6 +190,10 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
     for (int round = 1;; round++) {
         take_picture(scene, pose, picture);
         light = compare(tip->mean, picture, trust);
+        if (2) {
+            erase_ink(tip->mean, light, picture);
+            light = compare(tip->mean, picture, trust);
+        }
         double grown = pp_spot_length(pose.axis) / pp_spot_length(tip->usual_axis) - 1;
         double matrix[4][4] = {{0}}, move[4] = {0, 0, -stiffness[2] * grown, -stiffness[3] * turned};
         for (int i = 0; i < 4; i++)
@@ -158,15 +209,15 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
             break;
     }
     sighting->pose = pose;
-    sighting->match = compare(tip->mean, picture, tip->weight).correlation;
-    for (int i = 0; i < AREA; i++)
-        picture[i] = light.gain * picture[i] + light.bias;
+    /* A faint copy of the tip, such as its shadow, is not the tip. */
+    likeness overall = compare(tip->mean, picture, 1 ? grid.prior : tip->weight);
+    sighting->match = overall.correlation * fminf(1, 1.5F * 1 / overall.gain);
 }
 
 PP_WIDE void pp_tip_learn(pp_tip *tip, const pp_scene *scene, const pp_sighting *sighting, float worth)
 {
     tip->views += worth;
-    float rate = worth * fmaxf(slowest_learning, 1 / tip->views), glance[GLANCE_AREA];
+    float rate = fminf(0.7F, worth * fmaxf(0.04F, 1 / tip->views)), glance[GLANCE_AREA];
     for (int i = 0; i < AREA; i++) {
         float miss = sighting->picture[i] - tip->mean[i];
         tip->mean[i] += rate * miss;

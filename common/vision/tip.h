@@ -7,7 +7,7 @@
 #include "vision/correlate.h"
 #include "vision/scene.h"
 
-enum { PP_TIP_SIDE = 40, PP_TIP_AREA = PP_TIP_SIDE * PP_TIP_SIDE, PP_GLANCE_SIDE = 20 };
+enum { PP_TIP_SIDE = 40, PP_TIP_AREA = PP_TIP_SIDE * PP_TIP_SIDE, PP_GLANCE_SIDE = 24 };
 
 /* A tip's pose has its origin at the ballpoint, and an axis one template pixel long that points up the pen.
  */
@@ -25,8 +25,8 @@ typedef struct {
 /* A tip as found in one frame. */
 typedef struct {
     pp_placement pose;
-    float match;                /* weighted correlation with the template */
-    float picture[PP_TIP_AREA]; /* with the template's brightness and contrast */
+    float match; /* weighted correlation with the template */
+    float picture[PP_TIP_AREA];
 } pp_sighting;
 
 /* The length in the picture of one template pixel. */

@@ -8,6 +8,9 @@ enum { LEAST_INKED_STEPS = 6 };
 
 static const double longest_stride_seconds = 0.15, least_vote_age = 0.2;
 
+/* The darkness that earns half a vote. */
+static const float half_ink = 60;
+
 static int ballot_side(const pp_track *track)
 {
     return 2 * track->reach + 1;
@@ -50,7 +53,9 @@ bool pp_track_add_step(pp_track *track, const pp_scene *scene, pp_page *page, pp
     if (track->count > 1 && step->time - step[-1].time < longest_stride_seconds)
         step->stride = pp_spot_sub(step->spot, step[-1].spot);
     float length = pp_spot_length(step->stride), reach = (float)track->reach * (track->writes ? 0.6F : 1);
-    int parts = (int)(length / reach) + 1;
+    track->travel += length;
+    bool stirs = scene->time - track->pursuit->moved_time < longest_stride_seconds;
+    int parts = stirs ? (int)(length / reach) + 1 : 0;
     for (int i = 0; i < parts; i++)
         pp_page_touch(page,
                       pp_spot_sub(pp_spot_add(step->spot, track->offset),
@@ -74,7 +79,7 @@ PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, doub
         for (int x = 0; x < side; x++) {
             float gain = fresh[x];
             bool laid_then = (gain >= faintest) & (born[x] >= then) & (blank[x] <= then);
-            sums[x] += laid_then ? weight * gain / (gain + 40) : 0;
+            sums[x] += laid_then ? weight * gain / (gain + half_ink) : 0;
         }
     }
 }
@@ -142,6 +147,12 @@ static void give_credit(pp_track *track, pp_step *step, const pp_scene *scene, c
     add_ink(page, pp_spot_add(step->spot, track->offset), REACH, step->time, weight, around);
     for (size_t i = 0; i < PP_COUNT(around); i++)
         step->credit = fmaxf(step->credit, around[i]);
+    if (step->credit > 0) {
+        float share = step->credit / weight;
+        track->ink_weight = fminf(track->ink_weight + step->credit * share, 0.3F * scene->size);
+        track->usual_ink +=
+            (half_ink * share / (1 - share) - track->usual_ink) * step->credit * share / track->ink_weight;
+    }
     track->inked_steps += step->credit > 0;
     if (step->credit > 0)
         track->inked_time = fmax(track->inked_time, step->time);

@@ -22,13 +22,15 @@ typedef struct {
     pp_step *steps;
     size_t count, capacity;
     double start;
+    float travel;   /* the length of its path */
     float likeness; /* to a tip, by its shape */
 
     float *votes;
     int reach;
-    pp_spot offset;   /* from its steps to the ink */
-    float merit;      /* the length of ink that it explains beyond chance */
-    float dry_length; /* the length of its path since it last left ink */
+    pp_spot offset;              /* from its steps to the ink */
+    float merit;                 /* the length of ink that it explains beyond chance */
+    float dry_length;            /* the length of its path since it last left ink */
+    float usual_ink, ink_weight; /* the darkness of its line, and how much that rests on */
     int inked_steps;
     double inked_time;
     bool writes; /* it has been proved a pen */

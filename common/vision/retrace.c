@@ -1,0 +1,114 @@
+#include "vision/retrace.h"
+
+#include "base/memory.h"
+
+/* In units: how near another pass must be, and how far along the path, to account for a node's ink. */
+static const float same_ink = 1.5F;
+static const float other_pass = 3;
+/* A pen that rests at a stroke's end is taken to be down for this long. */
+static const float dwell_seconds = 0.04F;
+
+typedef struct {
+    size_t first, last;
+    float length;
+} stroke;
+
+typedef struct {
+    pp_node *nodes;
+    size_t count;
+    float *along; /* the path's length up to each node */
+    const pp_drawn_ink *drawn;
+    float unit;
+} path;
+
+static pp_spot place_of(const pp_node *node)
+{
+    return pp_spot_add(node->spot, node->shift);
+}
+
+void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
+{
+    if (node->down)
+        drawn->spots[drawn->count++ % PP_COUNT(drawn->spots)] = place_of(node);
+}
+
+static bool is_accounted_for(const path *p, const stroke *own, size_t index)
+{
+    pp_spot place = place_of(&p->nodes[index]);
+    float near = same_ink * p->unit;
+    for (size_t i = 0; i < p->count; i++) {
+        bool elsewhere =
+            i < own->first || i > own->last || fabsf(p->along[i] - p->along[index]) > other_pass * p->unit;
+        if (p->nodes[i].down && elsewhere && pp_spot_distance(place_of(&p->nodes[i]), place) < near)
+            return true;
+    }
+    /* The settled ink may be this very stroke, just behind. */
+    if (own->first == 0 && p->along[index] < other_pass * p->unit)
+        return false;
+    for (size_t i = 0; i < PP_MIN(p->drawn->count, PP_COUNT(p->drawn->spots)); i++)
+        if (pp_spot_distance(p->drawn->spots[i], place) < near)
+            return true;
+    return false;
+}
+
+/* Lifts nodes from one end of the stroke, `step` being 1 from its start and -1 from its end. */
+static void trim(const path *p, const stroke *own, size_t from, size_t to, int step)
+{
+    pp_node *nodes = p->nodes;
+    size_t end = from;
+    for (; nodes[end].down && is_accounted_for(p, own, end); end += (size_t)step) {
+        nodes[end].down = false;
+        if (end == to)
+            return;
+    }
+    size_t moving = end;
+    while (moving != to && nodes[moving].down &&
+           pp_spot_distance(place_of(&nodes[moving]), place_of(&nodes[end])) < 0.8F * p->unit)
+        moving += (size_t)step;
+    if (moving == to || !nodes[moving].down)
+        return;
+    double edge = nodes[moving].time - step * dwell_seconds;
+    for (; end != moving && (nodes[end].time - edge) * step < 0; end += (size_t)step)
+        nodes[end].down = false;
+}
+
+static int by_length(const void *a, const void *b)
+{
+    const stroke *first = a, *second = b;
+    return first->length != second->length ? (first->length > second->length) * 2 - 1
+                                           : (first->first < second->first) * 2 - 1;
+}
+
+bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_end, const pp_drawn_ink *drawn,
+                      float unit, pp_error *error)
+{
+    path p = {nodes, count, pp_alloc(count, sizeof *p.along, error), drawn, unit};
+    stroke *strokes = pp_alloc(count, sizeof *strokes, error);
+    bool good = p.along && strokes;
+    size_t found = 0;
+    for (size_t i = 0; good && i < count; i++) {
+        p.along[i] = i ? p.along[i - 1] + pp_spot_distance(place_of(&nodes[i]), place_of(&nodes[i - 1])) : 0;
+        if (nodes[i].down && (i == 0 || !nodes[i - 1].down))
+            strokes[found++].first = i;
+        if (nodes[i].down) {
+            strokes[found - 1].last = i;
+            strokes[found - 1].length = p.along[i] - p.along[strokes[found - 1].first];
+        }
+    }
+    /* Where two strokes share ink, the shorter gives way. */
+    if (good)
+        qsort(strokes, found, sizeof *strokes, by_length);
+    for (size_t i = 0; i < found; i++) {
+        const stroke *s = &strokes[i];
+        bool settled_start = continued && s->first == 0;
+        if (!settled_start)
+            trim(&p, s, s->first, s->last, 1);
+        if ((!open_end || s->last + 1 < count) && s->last >= s->first + settled_start)
+            trim(&p, s, s->last, s->first + settled_start, -1);
+    }
+    for (size_t i = continued; i < count; i++)
+        nodes[i].shift = nodes[i].down ? nodes[i].shift : (pp_spot){0, 0};
+    free(p.along);
+    free(strokes);
+    return good;
+}
