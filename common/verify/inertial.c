@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/stats.h"
 #include "curve/filter.h"
 #include "curve/resample.h"
 #include "curve/sensor.h"
@@ -27,7 +28,9 @@ static const pp_matching matching = {.method = PP_DTW, .cost = PP_SQUARED, .band
 
 /* The distance between two genuine courses, per unit of their energy, and how many pairs that counts for. */
 static const double usual_distance = 0.5, usual_weight = 0.2;
-static const double leniency = 0.35; /* the power of a writer's own spread that the distance is divided by */
+static const double greatest_distance = 4;
+static const double stray_slope = 16; /* log odds for each multiple of the others' distance */
+static const double leniency = 0.35;  /* the power of a writer's own spread that the distance is divided by */
 static const double feature_power = 0.3; /* the part of the global features in the score */
 
 typedef struct {
@@ -36,6 +39,7 @@ typedef struct {
     double *weights;
     pp_cluster cluster;
     double *courses; /* VALUES for each reference */
+    double *nearest; /* each reference's distance to the next */
     double spread;
 } inertial_model;
 
@@ -80,20 +84,28 @@ static double weight_of(const pp_enrolment *enrolment, size_t index)
     return enrolment->ratings[index] * (double)(index + 1) / (double)enrolment->count;
 }
 
-static bool find_spread(double *spread, const double *courses, const pp_enrolment *enrolment, pp_error *error)
+/* Saves the weighted mean distance among the references, and each one's distance to its nearest. */
+static bool save_distances(const double *courses, const pp_enrolment *enrolment, pp_container *sections,
+                           pp_error *error)
 {
-    double sum = usual_weight * usual_distance, total = usual_weight, distance;
-    for (size_t i = 0; i < enrolment->count; i++) {
-        for (size_t j = 0; j < i; j++) {
-            if (!compare(courses + i * VALUES, courses + j * VALUES, &distance, error))
-                return false;
+    double sum = usual_weight * usual_distance, total = usual_weight, distance = 0;
+    double *nearest = pp_alloc(enrolment->count, sizeof *nearest, error);
+    bool ok = nearest;
+    for (size_t i = 0; ok && i < enrolment->count; i++) {
+        nearest[i] = greatest_distance;
+        for (size_t j = 0; ok && j < i; j++) {
+            ok = compare(courses + i * VALUES, courses + j * VALUES, &distance, error);
             double weight = weight_of(enrolment, i) * weight_of(enrolment, j);
             sum += weight * distance;
             total += weight;
+            nearest[i] = fmin(nearest[i], distance);
+            nearest[j] = fmin(nearest[j], distance);
         }
     }
-    *spread = sum / total;
-    return true;
+    ok = ok && pp_container_put_doubles(sections, "inertial.spread", &(double){sum / total}, 1, error) &&
+         pp_container_put_doubles(sections, "inertial.nearest", nearest, enrolment->count, error);
+    free(nearest);
+    return ok;
 }
 
 static bool claims(const pp_record *record)
@@ -106,7 +118,7 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     if (!claims(enrolment->references))
         return pp_fail(error, "%s: the method inertial is for sensor pens without x and y; choose another",
                        pp_header_id(&enrolment->references->header));
-    double *courses = pp_alloc(enrolment->count, VALUES * sizeof *courses, error), spread;
+    double *courses = pp_alloc(enrolment->count, VALUES * sizeof *courses, error);
     bool ok = courses;
     for (size_t i = 0; ok && i < enrolment->count; i++) {
         pp_gesture gesture = {0};
@@ -114,9 +126,8 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
              find_course(courses + i * VALUES, &gesture, error);
         pp_gesture_free(&gesture);
     }
-    ok = ok && find_spread(&spread, courses, enrolment, error) &&
+    ok = ok && save_distances(courses, enrolment, sections, error) &&
          pp_cluster_enrol(enrolment, sections, "inertial.patterns", error) &&
-         pp_container_put_doubles(sections, "inertial.spread", &spread, 1, error) &&
          pp_container_put_doubles(sections, "inertial.courses", courses, enrolment->count * VALUES, error);
     free(courses);
     return ok;
@@ -129,6 +140,7 @@ static void release(void *loaded)
         free(model->cluster.patterns);
         free(model->courses);
         free(model->weights);
+        free(model->nearest);
     }
     free(model);
 }
@@ -139,18 +151,20 @@ static bool restore(inertial_model *model, const pp_container *sections, const p
     model->enrolment = enrolment;
     model->courses = pp_alloc(enrolment->count, VALUES * sizeof *model->courses, error);
     model->weights = pp_alloc(enrolment->count, sizeof *model->weights, error);
-    if (!model->courses || !model->weights)
+    model->nearest = pp_alloc(enrolment->count, sizeof *model->nearest, error);
+    if (!model->courses || !model->weights || !model->nearest)
         return false;
     for (size_t i = 0; i < enrolment->count; i++)
         model->weights[i] = weight_of(enrolment, i);
     model->recent = *enrolment;
     model->recent.ratings = model->weights;
     if (!pp_cluster_load(&model->cluster, sections, "inertial.patterns", &model->recent, false, error) ||
+        !pp_container_get_doubles(sections, "inertial.nearest", model->nearest, enrolment->count, error) ||
         !pp_container_get_doubles(sections, "inertial.spread", &model->spread, 1, error) ||
         !pp_container_get_doubles(sections, "inertial.courses", model->courses, enrolment->count * VALUES,
                                   error))
         return false;
-    return (claims(enrolment->references) && model->spread > 0 && model->spread < 4) ||
+    return (claims(enrolment->references) && model->spread > 0 && model->spread < greatest_distance) ||
            pp_container_fail(sections, "inertial.spread", error);
 }
 
@@ -198,6 +212,18 @@ static bool score(const void *loaded, const pp_record *record, pp_score *result,
     return ok;
 }
 
+/* Only a reference that is far both for writers in general and for this one is a stray. */
+static double stray(const void *loaded, size_t reference)
+{
+    const inertial_model *model = loaded;
+    size_t count = model->enrolment->count;
+    double own = model->nearest[reference];
+    if (count < 3 || own < usual_distance * 0.7)
+        return 0;
+    double others = (pp_mean(model->nearest, count) * (double)count - own) / (double)(count - 1);
+    return stray_slope * (own / others - 1);
+}
+
 static bool export_view(const void *loaded, const char *view, pp_records *records, pp_error *error)
 {
     (void)view;
@@ -228,6 +254,7 @@ const pp_method pp_inertial_method = {
     .load = load,
     .release = release,
     .score = score,
+    .stray = stray,
     .views = "courses",
     .export_view = export_view,
 };
