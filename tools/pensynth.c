@@ -10,7 +10,7 @@
 
 enum { SMALLEST_SIDE = 32, LARGEST_SIDE = 8192 };
 
-static pp_scene scene;
+static pp_synth_scene scene;
 static const char *size, *truth_path;
 static bool describe;
 
@@ -110,12 +110,12 @@ static bool keep_writing(bool written, const pp_error *error)
     return written;
 }
 
-static void write_film(pp_film *film, const pp_record *records)
+static void write_film(pp_synth_film *film, const pp_record *records)
 {
     pp_error error;
-    pp_truth_log log = {0};
+    pp_synth_truth_log log = {0};
     pp_output *truth_file = truth_path ? cli_output(truth_path, 0) : NULL;
-    cli_check(!truth_file || pp_truth_open(&log, truth_file->stream, film, records, &error), &error);
+    cli_check(!truth_file || pp_synth_truth_open(&log, truth_file->stream, film, records, &error), &error);
     pp_video_format format = {scene.width, scene.height, scene.rate, .colour = !scene.grey};
     snprintf(format.name, sizeof format.name, "%s", pp_header_id(&records->header));
 
@@ -123,20 +123,20 @@ static void write_film(pp_film *film, const pp_record *records)
     pp_y4m_writer video;
     bool wanted = keep_writing(pp_y4m_begin(&video, stdout, &format, &error), &error);
     const pp_frame *frame;
-    pp_truth truth;
-    while ((wanted || truth_file) && pp_film_next(film, &frame, &truth)) {
+    pp_synth_truth truth;
+    while ((wanted || truth_file) && pp_synth_film_next(film, &frame, &truth)) {
         wanted = wanted && keep_writing(pp_y4m_write(&video, frame, &error), &error);
-        cli_check(!truth_file || pp_truth_add(&log, frame->time, &truth, &error), &error);
+        cli_check(!truth_file || pp_synth_truth_add(&log, frame->time, &truth, &error), &error);
         cli_progress("%.1f s", frame->time);
     }
     if (truth_file) {
-        cli_check(pp_truth_end(&log, &error), &error);
+        cli_check(pp_synth_truth_end(&log, &error), &error);
         cli_commit(truth_file);
     }
     if (!wanted || !keep_writing(pp_y4m_end(&video, &error), &error))
         clearerr(stdout);
     pp_y4m_abandon(&video);
-    pp_truth_free(&log);
+    pp_synth_truth_free(&log);
 }
 
 static bool all_usable(const pp_records *records)
@@ -152,7 +152,7 @@ static bool all_usable(const pp_records *records)
 
 int main(int argc, char **argv)
 {
-    scene = pp_scene_default();
+    scene = pp_synth_scene_default();
     cli_operands operands = cli_start(&tool, argc, argv);
     if (size)
         parse_size();
@@ -164,14 +164,14 @@ int main(int argc, char **argv)
     pp_records records = {0};
     cli_check(pp_read_all(operands.paths, operands.count, &records, &error), &error);
     if (all_usable(&records)) {
-        pp_film *film = pp_film_open(&scene, records.items, records.count, &error);
+        pp_synth_film *film = pp_synth_film_open(&scene, records.items, records.count, &error);
         cli_check(film, &error);
-        scene = *pp_film_scene(film);
+        scene = *pp_synth_film_scene(film);
         if (describe)
             print_scene();
         else
             write_film(film, records.items);
-        pp_film_close(film);
+        pp_synth_film_close(film);
     }
     pp_records_free(&records);
     return cli_finish();

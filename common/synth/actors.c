@@ -14,7 +14,7 @@ static const double WRIST = 110;     /* where the lag is complete */
 static const double PENUMBRA = 0.55; /* a shadow's softness against the height that casts it */
 
 typedef struct {
-    pp_joint from, to;
+    pp_synth_joint from, to;
 } segment;
 
 typedef struct {
@@ -76,72 +76,73 @@ static const segment resting_hand[] = {{{12, 24, 7}, {85, 19, 10}},     {{3, 2, 
 
 /* Turns the millimetres of a shape into pixels. */
 typedef struct {
-    pp_cast *cast;
-    const pp_scene *scene;
-    pp_stance stance;
+    pp_synth_cast *cast;
+    const pp_synth_scene *scene;
+    pp_synth_stance stance;
     double mirror;      /* -1 for a left hand */
     double start, size; /* x is scaled by the size, then counted from the start */
 } placing;
 
-static double handedness(const pp_scene *scene)
+static double handedness(const pp_synth_scene *scene)
 {
     return scene->hand == PP_LEFT_HAND ? -1 : 1;
 }
 
 /* An angle of the right-handed writer's, as the frame shows it. */
-static double complex writer_direction(const pp_scene *scene, double degrees)
+static double complex writer_direction(const pp_synth_scene *scene, double degrees)
 {
-    return pp_direction(scene->turn + (scene->hand == PP_LEFT_HAND ? 180 - degrees : degrees));
+    return pp_synth_direction(scene->turn + (scene->hand == PP_LEFT_HAND ? 180 - degrees : degrees));
 }
 
-double complex pp_pen_axis(const pp_scene *scene)
+double complex pp_synth_pen_axis(const pp_synth_scene *scene)
 {
     return writer_direction(scene, scene->pen_angle);
 }
 
-double complex pp_exit_direction(const pp_scene *scene)
+double complex pp_synth_exit_direction(const pp_synth_scene *scene)
 {
     return writer_direction(scene, scene->pen_angle + 20);
 }
 
-static double complex shadow_direction(const pp_scene *scene)
+static double complex shadow_direction(const pp_synth_scene *scene)
 {
     return writer_direction(scene, scene->pen_angle + scene->shadow_angle);
 }
 
-void pp_cast_init(pp_cast *cast, const pp_scene *scene)
+void pp_synth_cast_init(pp_synth_cast *cast, const pp_synth_scene *scene)
 {
     cast->count = 0;
     for (size_t i = 0; i < PP_COUNT(cast->mottling); i++)
         cast->mottling[i] =
-            (float)pp_scene_wander(scene, 1, (double)(i % PP_MOTTLE_PERIOD) / (14 * scene->scale));
+            (float)pp_synth_scene_wander(scene, 1, (double)(i % PP_MOTTLE_PERIOD) / (14 * scene->scale));
 }
 
-static pp_joint place(const placing *at, pp_joint joint, double complex offset)
+static pp_synth_joint place(const placing *at, pp_synth_joint joint, double complex offset)
 {
     double x = at->start + at->size * joint.x, y = at->mirror * at->size * joint.y;
     double complex pixel = at->stance.tip + at->stance.scale * ((x + I * y) * at->stance.axis +
                                                                 at->stance.lag * fmin(1, x / WRIST) + offset);
-    return (pp_joint){(float)creal(pixel), (float)cimag(pixel),
-                      (float)(joint.radius * at->size * at->stance.scale)};
+    return (pp_synth_joint){(float)creal(pixel), (float)cimag(pixel),
+                            (float)(joint.radius * at->size * at->stance.scale)};
 }
 
-static pp_body *add_body(const placing *at, const segment *segments, size_t count, const double colour[3])
+static pp_synth_body *add_body(const placing *at, const segment *segments, size_t count,
+                               const double colour[3])
 {
     double complex light = -shadow_direction(at->scene);
-    pp_body *body = &at->cast->bodies[at->cast->count++];
-    *body = (pp_body){.limb_count = (int)count,
-                      .colour = pp_colour_of(colour),
-                      .opacity = 1,
-                      .roundness = 0.3F,
-                      .light_x = (float)creal(light),
-                      .light_y = (float)cimag(light),
-                      .softness = (float)(PP_EDGE_WIDTH * at->scene->defocus),
-                      .smear_x = (float)creal(at->stance.smear),
-                      .smear_y = (float)cimag(at->stance.smear)};
+    pp_synth_body *body = &at->cast->bodies[at->cast->count++];
+    *body = (pp_synth_body){.limb_count = (int)count,
+                            .colour = pp_synth_colour_of(colour),
+                            .opacity = 1,
+                            .roundness = 0.3F,
+                            .light_x = (float)creal(light),
+                            .light_y = (float)cimag(light),
+                            .softness = (float)(PP_EDGE_WIDTH * at->scene->defocus),
+                            .smear_x = (float)creal(at->stance.smear),
+                            .smear_y = (float)cimag(at->stance.smear)};
     for (size_t i = 0; i < count; i++)
         body->limbs[i] =
-            (pp_limb){.from = place(at, segments[i].from, 0), .to = place(at, segments[i].to, 0)};
+            (pp_synth_limb){.from = place(at, segments[i].from, 0), .to = place(at, segments[i].to, 0)};
     return body;
 }
 
@@ -152,7 +153,7 @@ static void add_shadow(const placing *at, const segment *segments, size_t count,
     if (at->scene->shadow == 0)
         return;
     double complex fall = at->scene->shadow_length * shadow_direction(at->scene);
-    pp_body *body = add_body(at, segments, count, shade);
+    pp_synth_body *body = add_body(at, segments, count, shade);
     for (size_t i = 0; i < count; i++) {
         body->limbs[i].from = place(at, segments[i].from, fall * (height + slope * segments[i].from.x));
         body->limbs[i].to = place(at, segments[i].to, fall * (height + slope * segments[i].to.x));
@@ -173,7 +174,7 @@ static void add_pen(const placing *at, int kind)
                                : part->colour[0] == OF_INK ? at->scene->ink_colour
                                                            : part->colour;
         segment shape = {{part->from, 0, part->from_radius}, {part->to, 0, part->to_radius}};
-        pp_body *body = add_body(at, &shape, 1, colour);
+        pp_synth_body *body = add_body(at, &shape, 1, colour);
         body->gloss = part->gloss;
         body->thin = i < FINE_PARTS;
     }
@@ -182,19 +183,19 @@ static void add_pen(const placing *at, int kind)
 static void add_pen_shadow(const placing *at, int kind, double slope)
 {
     const pen_part *parts = pens[kind];
-    pp_joint tip = {0, 0, parts[0].from_radius}, shoulder = {parts[2].from, 0, parts[2].from_radius};
+    pp_synth_joint tip = {0, 0, parts[0].from_radius}, shoulder = {parts[2].from, 0, parts[2].from_radius};
     segment shapes[] = {{tip, shoulder}, {shoulder, {slope > 0 ? 50 : 108, 0, shoulder.radius}}};
     add_shadow(at, shapes, PP_COUNT(shapes), at->stance.height, slope);
 }
 
 /* `lightness` is below 1 in a fold, and above 1 for a nail. */
-static pp_body *add_skin(const placing *at, const segment *segments, size_t count, double lightness)
+static pp_synth_body *add_skin(const placing *at, const segment *segments, size_t count, double lightness)
 {
     static const double palest[3] = {238, 192, 168}, middle[3] = {190, 132, 96}, darkest[3] = {84, 54, 42};
     double tone = 2 * at->scene->skin, colour[3];
     for (int i = 0; i < 3; i++)
         colour[i] = lightness * (middle[i] + fabs(tone - 1) * ((tone < 1 ? palest : darkest)[i] - middle[i]));
-    pp_body *body = add_body(at, segments, count, colour);
+    pp_synth_body *body = add_body(at, segments, count, colour);
     body->fillet = (float)(4 * at->stance.scale);
     body->softness *= 1.3F;
     body->gloss = 0.012F;
@@ -206,18 +207,19 @@ static pp_body *add_skin(const placing *at, const segment *segments, size_t coun
 static void add_hand_details(const placing *at)
 {
     add_skin(at, thumb, PP_COUNT(thumb), 1);
-    pp_body *nail = add_skin(at, thumbnail, PP_COUNT(thumbnail), 1.12);
+    pp_synth_body *nail = add_skin(at, thumbnail, PP_COUNT(thumbnail), 1.12);
     nail->colour.plane[1] *= 0.6F;
     nail->gloss = 0.04F;
     for (size_t half = 0; half < 2; half++) {
-        pp_body *lines = add_skin(at, creases + half * PP_COUNT(creases) / 2, PP_COUNT(creases) / 2, 0.55);
+        pp_synth_body *lines =
+            add_skin(at, creases + half * PP_COUNT(creases) / 2, PP_COUNT(creases) / 2, 0.55);
         lines->fillet = 0;
         lines->opacity = 0.3F;
     }
     add_body(at, sleeve, PP_COUNT(sleeve), at->scene->sleeve_colour);
 }
 
-void pp_cast_add_writer(pp_cast *cast, const pp_scene *scene, const pp_stance *stance)
+void pp_synth_cast_add_writer(pp_synth_cast *cast, const pp_synth_scene *scene, const pp_synth_stance *stance)
 {
     placing pen = {cast, scene, *stance, handedness(scene), 0, 1}, fingers = pen;
     fingers.start = scene->grip;
@@ -236,23 +238,25 @@ void pp_cast_add_writer(pp_cast *cast, const pp_scene *scene, const pp_stance *s
 }
 
 /* The point that lies a fraction of the way from the middle of the frame to its edge. */
-static double complex towards_edge(const pp_scene *scene, double complex direction, double fraction)
+static double complex towards_edge(const pp_synth_scene *scene, double complex direction, double fraction)
 {
-    double complex centre = pp_view_centre(scene);
+    double complex centre = pp_synth_view_centre(scene);
     return centre + fraction * direction /
                         fmax(fabs(creal(direction)) / creal(centre), fabs(cimag(direction)) / cimag(centre));
 }
 
-void pp_cast_add_idle_pens(pp_cast *cast, const pp_scene *scene, pp_drift drift)
+void pp_synth_cast_add_idle_pens(pp_synth_cast *cast, const pp_synth_scene *scene, pp_synth_drift drift)
 {
     static const double bearings[PP_MAX_IDLE_PENS] = {-115, 160, -60, 100};
     for (int i = 0; i < scene->idle_pens; i++) {
-        double complex outward = writer_direction(scene, bearings[i] + 15 * pp_scene_wander(scene, 30, i));
-        pp_stance stance = {.tip = pp_drift_apply(drift, towards_edge(scene, outward, 0.75)),
-                            .axis = drift.turn * outward *
-                                    pp_direction(pp_scene_wander(scene, 31, i) < 0 ? -70 : 70),
-                            .scale = scene->scale,
-                            .height = 4};
+        double complex outward =
+            writer_direction(scene, bearings[i] + 15 * pp_synth_scene_wander(scene, 30, i));
+        pp_synth_stance stance = {.tip = pp_synth_drift_apply(drift, towards_edge(scene, outward, 0.75)),
+                                  .axis =
+                                      drift.turn * outward *
+                                      pp_synth_direction(pp_synth_scene_wander(scene, 31, i) < 0 ? -70 : 70),
+                                  .scale = scene->scale,
+                                  .height = 4};
         placing at = {cast, scene, stance, 1, 0, 1};
         int kind = ((int)scene->phase + i) % PP_NO_PEN;
         add_pen_shadow(&at, kind, 0);
@@ -260,15 +264,16 @@ void pp_cast_add_idle_pens(pp_cast *cast, const pp_scene *scene, pp_drift drift)
     }
 }
 
-void pp_cast_add_second_hand(pp_cast *cast, const pp_scene *scene, pp_drift drift, double time)
+void pp_synth_cast_add_second_hand(pp_synth_cast *cast, const pp_synth_scene *scene, pp_synth_drift drift,
+                                   double time)
 {
-    double complex outward = writer_direction(scene, 140 + 12 * pp_scene_wander(scene, 32, 0));
+    double complex outward = writer_direction(scene, 140 + 12 * pp_synth_scene_wander(scene, 32, 0));
     double complex fidget =
-        pp_scene_wander(scene, 33, 0.3 * time) + I * pp_scene_wander(scene, 34, 0.3 * time);
-    pp_stance stance = {.tip =
-                            pp_drift_apply(drift, towards_edge(scene, outward, 0.62)) + scene->scale * fidget,
-                        .axis = drift.turn * outward,
-                        .scale = scene->scale};
+        pp_synth_scene_wander(scene, 33, 0.3 * time) + I * pp_synth_scene_wander(scene, 34, 0.3 * time);
+    pp_synth_stance stance = {.tip = pp_synth_drift_apply(drift, towards_edge(scene, outward, 0.62)) +
+                                     scene->scale * fidget,
+                              .axis = drift.turn * outward,
+                              .scale = scene->scale};
     placing at = {cast, scene, stance, -handedness(scene), 0, scene->hand_size};
     add_shadow(&at, resting_hand, PP_COUNT(resting_hand), 8, 0);
     add_skin(&at, resting_hand, PP_COUNT(resting_hand), 1)->fillet /= 2;

@@ -11,10 +11,10 @@ enum { PP_MAX_BODIES = 64 };
 
 /* What lies on the sheet and the desk in one frame, from the lowest to the highest. */
 typedef struct {
-    pp_body bodies[PP_MAX_BODIES];
+    pp_synth_body bodies[PP_MAX_BODIES];
     int count;
     float mottling[PP_MOTTLE_PERIOD + PP_STRIP_LENGTH];
-} pp_cast;
+} pp_synth_cast;
 
 /* In pixels, but for the height and the lag. */
 typedef struct {
@@ -23,16 +23,18 @@ typedef struct {
     double scale;        /* pixels a millimetre */
     double height;       /* of the tip */
     double complex lag;  /* of the wrist behind the fingers, in the frame's directions */
-} pp_stance;
+} pp_synth_stance;
 
-void pp_cast_init(pp_cast *cast, const pp_scene *scene);
+void pp_synth_cast_init(pp_synth_cast *cast, const pp_synth_scene *scene);
 
 /* The stance's axis before the hand pivots, and the way in which the arm leaves the frame. */
-double complex pp_pen_axis(const pp_scene *scene);
-double complex pp_exit_direction(const pp_scene *scene);
+double complex pp_synth_pen_axis(const pp_synth_scene *scene);
+double complex pp_synth_exit_direction(const pp_synth_scene *scene);
 
-void pp_cast_add_idle_pens(pp_cast *cast, const pp_scene *scene, pp_drift drift);
-void pp_cast_add_second_hand(pp_cast *cast, const pp_scene *scene, pp_drift drift, double time);
-void pp_cast_add_writer(pp_cast *cast, const pp_scene *scene, const pp_stance *stance);
+void pp_synth_cast_add_idle_pens(pp_synth_cast *cast, const pp_synth_scene *scene, pp_synth_drift drift);
+void pp_synth_cast_add_second_hand(pp_synth_cast *cast, const pp_synth_scene *scene, pp_synth_drift drift,
+                                   double time);
+void pp_synth_cast_add_writer(pp_synth_cast *cast, const pp_synth_scene *scene,
+                              const pp_synth_stance *stance);
 
 #endif

@@ -26,20 +26,20 @@ typedef struct {
     alignas(32) float cover[PP_STRIP_LENGTH], light[PP_STRIP_LENGTH], shine[PP_STRIP_LENGTH];
 } workspace;
 
-PP_INLINE float softness_at(const pp_body *body, float x, float y)
+PP_INLINE float softness_at(const pp_synth_body *body, float x, float y)
 {
     float gain = (x - body->limbs->from.x) * body->soften_x + (y - body->limbs->from.y) * body->soften_y;
     return body->softness + PP_MAX(gain, 0);
 }
 
-void pp_body_prepare(pp_body *body)
+void pp_synth_body_prepare(pp_synth_body *body)
 {
     float smear = hypotf(body->smear_x, body->smear_y), growth = hypotf(body->soften_x, body->soften_y);
     body->instants = body->thin ? (int)PP_CLAMP(ceilf(smear / 2), 1, MOST_INSTANTS) : 1;
     body->top = FLT_MAX;
     body->bottom = -FLT_MAX;
-    for (pp_limb *limb = body->limbs; limb < body->limbs + body->limb_count; limb++) {
-        pp_joint from = limb->from, to = limb->to;
+    for (pp_synth_limb *limb = body->limbs; limb < body->limbs + body->limb_count; limb++) {
+        pp_synth_joint from = limb->from, to = limb->to;
         float radius = fmaxf(from.radius, to.radius);
         float softness = fmaxf(softness_at(body, from.x, from.y), softness_at(body, to.x, to.y));
         softness += growth * radius + CHROMA_SOFTENING + SMEAR_TO_SOFTNESS * smear;
@@ -54,7 +54,7 @@ void pp_body_prepare(pp_body *body)
 }
 
 /* The whole groups of the strip that the limb may touch. */
-PP_INLINE index_range limb_range(const pp_limb *limb, const pp_strip *strip)
+PP_INLINE index_range limb_range(const pp_synth_limb *limb, const pp_synth_strip *strip)
 {
     if (strip->y < limb->top || strip->y > limb->bottom)
         return (index_range){0, 0};
@@ -72,8 +72,8 @@ PP_INLINE index_range limb_range(const pp_limb *limb, const pp_strip *strip)
 }
 
 /* Joins a limb to the outline by Quilez's polynomial smooth minimum. (x, y) is the strip's first point. */
-PP_INLINE void add_limb(workspace *work, const pp_body *body, const pp_limb *limb, index_range range, float x,
-                        float y, float step)
+PP_INLINE void add_limb(workspace *work, const pp_synth_body *body, const pp_synth_limb *limb,
+                        index_range range, float x, float y, float step)
 {
     float fillet = body->fillet, finest = FINEST_SHADING * body->softness;
     float dx = limb->to.x - limb->from.x, dy = limb->to.y - limb->from.y;
@@ -99,7 +99,8 @@ PP_INLINE void add_limb(workspace *work, const pp_body *body, const pp_limb *lim
 }
 
 /* Adds one instant's coverage and shading. */
-PP_INLINE void expose(workspace *work, const pp_body *body, index_range range, float x, float y, float step)
+PP_INLINE void expose(workspace *work, const pp_synth_body *body, index_range range, float x, float y,
+                      float step)
 {
     const float part = 1 / (float)body->instants, opacity = body->opacity * part;
     const float smear_x = body->smear_x * part * SMEAR_TO_SOFTNESS;
@@ -113,7 +114,8 @@ PP_INLINE void expose(workspace *work, const pp_body *body, index_range range, f
     for (int i = range.first; i < range.end; i++) {
         float ox = work->out_x[i], oy = work->out_y[i], smear = ox * smear_x + oy * smear_y;
         float softness = least + PP_MAX(gain + growth * (float)i, 0);
-        float cover = opacity * pp_soft_edge(-work->distance[i] / sqrtf(softness * softness + smear * smear));
+        float cover =
+            opacity * pp_synth_soft_edge(-work->distance[i] / sqrtf(softness * softness + smear * smear));
         float rim = ox * ox + oy * oy, facing = ox * light_x + oy * light_y;
         float highlight = PP_MAX(1 - 5 * (rim - 0.8F * facing), 0);
         work->cover[i] += cover;
@@ -123,7 +125,8 @@ PP_INLINE void expose(workspace *work, const pp_body *body, index_range range, f
 }
 
 /* Two smooth waves that cross at a slant, and move with the body. */
-PP_INLINE void mottle(workspace *work, const pp_body *body, index_range range, const pp_strip *strip)
+PP_INLINE void mottle(workspace *work, const pp_synth_body *body, index_range range,
+                      const pp_synth_strip *strip)
 {
     float x = strip->x - body->limbs->from.x, y = strip->y - body->limbs->from.y, depth = body->mottle;
     const float *first = body->mottling + ((int)floorf(x + 0.7F * y) & (PP_MOTTLE_PERIOD - 1));
@@ -133,7 +136,8 @@ PP_INLINE void mottle(workspace *work, const pp_body *body, index_range range, c
         work->light[i] *= 1 + depth * first[i] * second[i];
 }
 
-PP_INLINE void blend(pp_strip *strip, const workspace *work, const pp_body *body, index_range range)
+PP_INLINE void blend(pp_synth_strip *strip, const workspace *work, const pp_synth_body *body,
+                     index_range range)
 {
     for (int plane = 0; plane < strip->planes; plane++) {
         float *values = strip->values[plane];
@@ -144,7 +148,7 @@ PP_INLINE void blend(pp_strip *strip, const workspace *work, const pp_body *body
     }
 }
 
-PP_INLINE void paint(const pp_body *body, pp_strip *strip)
+PP_INLINE void paint(const pp_synth_body *body, pp_synth_strip *strip)
 {
     index_range ranges[PP_MAX_LIMBS], all = {strip->length, 0};
     const int limb_count = body->limb_count;
@@ -173,12 +177,12 @@ PP_INLINE void paint(const pp_body *body, pp_strip *strip)
     blend(strip, &work, body, all);
 }
 
-static PP_AVX2 void paint_avx2(const pp_body *body, pp_strip *strip)
+static PP_AVX2 void paint_avx2(const pp_synth_body *body, pp_synth_strip *strip)
 {
     paint(body, strip);
 }
 
-void pp_body_paint(const pp_body *body, pp_strip *strip, bool vector)
+void pp_synth_body_paint(const pp_synth_body *body, pp_synth_strip *strip, bool vector)
 {
     if (strip->y < body->top || strip->y > body->bottom)
         return;

@@ -13,22 +13,22 @@ enum { PP_MAX_LIMBS = 10, PP_MOTTLE_PERIOD = 2048 };
 
 typedef struct {
     float x, y, radius;
-} pp_joint;
+} pp_synth_joint;
 
 typedef struct {
-    pp_joint from, to;
+    pp_synth_joint from, to;
 
-    /* Set by pp_body_prepare(): */
+    /* Set by pp_synth_body_prepare(): */
     float reach, left, right, top, bottom;
-} pp_limb;
+} pp_synth_limb;
 
 /* In pixels. */
 typedef struct {
-    pp_limb limbs[PP_MAX_LIMBS];
+    pp_synth_limb limbs[PP_MAX_LIMBS];
     int limb_count;
     float fillet; /* how far limbs flow into each other */
 
-    pp_colour colour;
+    pp_synth_colour colour;
     float opacity;
     float roundness, gloss; /* darkens the rim; adds a highlight. */
     float light_x, light_y; /* towards the light, at most 1 long */
@@ -40,14 +40,14 @@ typedef struct {
     float smear_x, smear_y;   /* the motion while the shutter is open */
     bool thin;                /* so thin that the smear has to be summed from several instants */
 
-    /* Set by pp_body_prepare(): */
+    /* Set by pp_synth_body_prepare(): */
     float top, bottom;
     int instants;
-} pp_body;
+} pp_synth_body;
 
-void pp_body_prepare(pp_body *body);
+void pp_synth_body_prepare(pp_synth_body *body);
 
 /* `vector` allows AVX2, which may change a value by 0.05. */
-void pp_body_paint(const pp_body *body, pp_strip *strip, bool vector);
+void pp_synth_body_paint(const pp_synth_body *body, pp_synth_strip *strip, bool vector);
 
 #endif

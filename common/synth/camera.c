@@ -26,13 +26,14 @@ typedef struct {
 } ground;
 
 /* The light is uneven, and falls off towards the sides. `place` runs from 0 to 1. */
-static double lighting(const pp_scene *scene, int strand, double place)
+static double lighting(const pp_synth_scene *scene, int strand, double place)
 {
     double off_centre = 2 * place - 1;
-    return 1 + 0.09 * pp_scene_wander(scene, strand, 0) * off_centre - 0.04 * off_centre * off_centre;
+    return 1 + 0.09 * pp_synth_scene_wander(scene, strand, 0) * off_centre - 0.04 * off_centre * off_centre;
 }
 
-bool pp_camera_init(pp_camera *camera, const pp_scene *scene, gsl_rng *random, pp_error *error)
+bool pp_synth_camera_init(pp_synth_camera *camera, const pp_synth_scene *scene, gsl_rng *random,
+                          pp_error *error)
 {
     camera->scene = scene;
     camera->random = random;
@@ -48,14 +49,14 @@ bool pp_camera_init(pp_camera *camera, const pp_scene *scene, gsl_rng *random, p
     return pp_frame_alloc(&camera->frame, scene->width, scene->height, !scene->grey, error);
 }
 
-void pp_camera_free(pp_camera *camera)
+void pp_synth_camera_free(pp_synth_camera *camera)
 {
     free(camera->lighting[0]);
     free(camera->lighting[1]);
     pp_frame_free(&camera->frame);
 }
 
-static void add_layer(ground *below, const pp_page *page, const pp_frame *picture, pp_drift drift)
+static void add_layer(ground *below, const pp_synth_page *page, const pp_frame *picture, pp_synth_drift drift)
 {
     ground_layer *layer = &below->layers[below->count];
     *layer = (ground_layer){.picture = picture,
@@ -65,8 +66,8 @@ static void add_layer(ground *below, const pp_page *page, const pp_frame *pictur
                             .turn = 1 / drift.turn,
                             .shift = (1 + I) * page->margin - drift.shift / drift.turn};
     for (int i = 0; i < 4; i++) {
-        double complex from = pp_drift_apply(drift, page->corners[i]);
-        double complex side = pp_drift_apply(drift, page->corners[(i + 1) % 4]) - from;
+        double complex from = pp_synth_drift_apply(drift, page->corners[i]);
+        double complex side = pp_synth_drift_apply(drift, page->corners[(i + 1) % 4]) - from;
         double complex inward = I * side / (cabs(side) * PP_EDGE_WIDTH * page->scene->defocus);
         layer->edges[i][0] = (float)creal(inward);
         layer->edges[i][1] = (float)cimag(inward);
@@ -74,15 +75,15 @@ static void add_layer(ground *below, const pp_page *page, const pp_frame *pictur
     }
 }
 
-static ground ground_of(const pp_shot *shot)
+static ground ground_of(const pp_synth_shot *shot)
 {
-    const pp_page *page = shot->page;
+    const pp_synth_page *page = shot->page;
     ground below = {0};
     if (page->scene->desk)
         add_layer(&below, page, &page->desk, shot->desk);
     if (shot->pull != 0)
         add_layer(&below, page, &page->clean, shot->sheet);
-    add_layer(&below, page, &page->inked, (pp_drift){shot->sheet.turn, shot->sheet.shift + shot->pull});
+    add_layer(&below, page, &page->inked, (pp_synth_drift){shot->sheet.turn, shot->sheet.shift + shot->pull});
     return below;
 }
 
@@ -93,7 +94,7 @@ PP_INLINE const pp_image *plane_of(const pp_frame *frame, int plane)
 
 /* Bilinear, along a slightly slanted row. */
 PP_INLINE void sample_drifted(float *values, const pp_image *image, const ground_layer *layer,
-                              const pp_strip *strip, float zero)
+                              const pp_synth_strip *strip, float zero)
 {
     double complex start =
         ((strip->x + I * strip->y) * layer->turn + layer->shift - (1 + I) * (strip->step - 1) / 2) /
@@ -126,7 +127,7 @@ PP_INLINE void sample_drifted(float *values, const pp_image *image, const ground
     }
 }
 
-PP_INLINE void sample(float *values, const ground_layer *layer, const pp_strip *strip, int plane)
+PP_INLINE void sample(float *values, const ground_layer *layer, const pp_synth_strip *strip, int plane)
 {
     const pp_image *image = plane_of(layer->picture, plane);
     float zero = plane ? 128 : 0;
@@ -141,7 +142,8 @@ PP_INLINE void sample(float *values, const ground_layer *layer, const pp_strip *
         values[i] = (float)pixels[i] - zero;
 }
 
-PP_INLINE void lay_sheet(float *values, const float *sheet, const ground_layer *layer, const pp_strip *strip)
+PP_INLINE void lay_sheet(float *values, const float *sheet, const ground_layer *layer,
+                         const pp_synth_strip *strip)
 {
     float start[4], slope[4];
     for (int side = 0; side < 4; side++) {
@@ -156,12 +158,12 @@ PP_INLINE void lay_sheet(float *values, const float *sheet, const ground_layer *
         float bottom = start[2] + slope[2] * (float)i, left = start[3] + slope[3] * (float)i;
         float upright = PP_MIN(top, bottom), sideways = PP_MIN(left, right),
               inside = PP_MIN(upright, sideways);
-        float beneath = values[i] * (1 - EDGE_SHADOW * pp_soft_edge(0.4F * inside + 0.1F));
-        values[i] = beneath + pp_soft_edge(inside) * (sheet[i] - beneath);
+        float beneath = values[i] * (1 - EDGE_SHADOW * pp_synth_soft_edge(0.4F * inside + 0.1F));
+        values[i] = beneath + pp_synth_soft_edge(inside) * (sheet[i] - beneath);
     }
 }
 
-PP_INLINE void paint_ground(pp_strip *strip, const ground *below)
+PP_INLINE void paint_ground(pp_synth_strip *strip, const ground *below)
 {
     float sheet[PP_STRIP_LENGTH];
     for (const ground_layer *layer = below->layers; layer < below->layers + below->count; layer++) {
@@ -173,7 +175,7 @@ PP_INLINE void paint_ground(pp_strip *strip, const ground *below)
     }
 }
 
-PP_INLINE void develop(pp_camera *camera, const pp_strip *strip, float gain)
+PP_INLINE void develop(pp_synth_camera *camera, const pp_synth_strip *strip, float gain)
 {
     bool chroma = strip->first_plane > 0;
     const float *light = camera->lighting[chroma] + strip->column;
@@ -193,17 +195,17 @@ PP_INLINE void develop(pp_camera *camera, const pp_strip *strip, float gain)
     }
 }
 
-static float row_gain(const pp_scene *scene, const pp_shot *shot, double y)
+static float row_gain(const pp_synth_scene *scene, const pp_synth_shot *shot, double y)
 {
     double place = y / scene->height, mains = 2 * PP_PI * (FLICKER_BEAT * shot->time + FLICKER_BANDS * place);
     double flicker = scene->flicker > 0 ? 1 + scene->flicker * sin(mains) : 1;
     return (float)(shot->gain * scene->brightness * lighting(scene, 4, place) * flicker);
 }
 
-PP_INLINE void shoot(pp_camera *camera, const pp_shot *shot, bool vector)
+PP_INLINE void shoot(pp_synth_camera *camera, const pp_synth_shot *shot, bool vector)
 {
     ground below = ground_of(shot);
-    pp_strip strip;
+    pp_synth_strip strip;
     for (int step = 1; step <= (camera->scene->grey ? 1 : 2); step++) {
         const pp_image *image = plane_of(&camera->frame, step - 1);
         strip.first_plane = step - 1;
@@ -218,19 +220,19 @@ PP_INLINE void shoot(pp_camera *camera, const pp_shot *shot, bool vector)
                                       (image->width - strip.column + PP_STRIP_GROUP - 1) & -PP_STRIP_GROUP);
                 paint_ground(&strip, &below);
                 for (int i = 0; i < shot->cast->count; i++)
-                    pp_body_paint(&shot->cast->bodies[i], &strip, vector);
+                    pp_synth_body_paint(&shot->cast->bodies[i], &strip, vector);
                 develop(camera, &strip, gain);
             }
         }
     }
 }
 
-static PP_AVX2 void shoot_avx2(pp_camera *camera, const pp_shot *shot)
+static PP_AVX2 void shoot_avx2(pp_synth_camera *camera, const pp_synth_shot *shot)
 {
     shoot(camera, shot, true);
 }
 
-void pp_camera_shoot(pp_camera *camera, const pp_shot *shot)
+void pp_synth_camera_shoot(pp_synth_camera *camera, const pp_synth_shot *shot)
 {
     if (pp_cpu_has_avx2())
         shoot_avx2(camera, shot);

@@ -12,9 +12,9 @@ enum { SIDE = 96, PROBE_REACH = 6 };
 
 static pp_error error;
 
-static pp_scene plain_scene(void)
+static pp_synth_scene plain_scene(void)
 {
-    pp_scene scene = pp_scene_default();
+    pp_synth_scene scene = pp_synth_scene_default();
     scene.width = scene.height = SIDE;
     scene.grey = scene.exact = true;
     scene.scale = 4;
@@ -24,14 +24,14 @@ static pp_scene plain_scene(void)
     return scene;
 }
 
-static pp_film *film_rows(const pp_scene *scene, const double rows[][4], size_t count)
+static pp_synth_film *film_rows(const pp_synth_scene *scene, const double rows[][4], size_t count)
 {
     pp_record record = {0};
     require(pp_header_add_columns(&record.header, "t x y pen", &error));
     require(pp_header_set(&record.header, "id", "test", &error));
     for (size_t i = 0; i < count; i++)
         require(pp_record_append(&record, rows[i], &error));
-    pp_film *film = pp_film_open(scene, &record, 1, &error);
+    pp_synth_film *film = pp_synth_film_open(scene, &record, 1, &error);
     pp_record_free(&record);
     require(film);
     return film;
@@ -51,8 +51,8 @@ static double darkness(const pp_image *frame, const uint8_t *empty, double x, do
 }
 
 /* Steps along a line from the true tip to where the darkness has a given level, by Newton's method. */
-static double way_to_level(const pp_image *frame, const uint8_t *empty, const pp_truth *truth, double dx,
-                           double dy)
+static double way_to_level(const pp_image *frame, const uint8_t *empty, const pp_synth_truth *truth,
+                           double dx, double dy)
 {
     double way = 0;
     for (int step = 0; step < 6; step++) {
@@ -69,18 +69,18 @@ static void the_tip_is_drawn_where_the_truth_says(void **state)
     (void)state;
     static const double rows[][4] = {{0, 40, 44, 0}, {2, 47.3, 49.1, 0}};
     for (int seed = 1; seed <= 4; seed++) {
-        pp_scene scene = plain_scene();
+        pp_synth_scene scene = plain_scene();
         scene.seed = seed;
         scene.pen_angle = seed == 1 ? 0 : NAN;
         scene.end = PP_WRITING;
-        pp_film *film = film_rows(&scene, rows, PP_COUNT(rows));
-        double angle = pp_film_scene(film)->pen_angle * PP_PI / 180, sum = 0, squares = 0, count = 0;
+        pp_synth_film *film = film_rows(&scene, rows, PP_COUNT(rows));
+        double angle = pp_synth_film_scene(film)->pen_angle * PP_PI / 180, sum = 0, squares = 0, count = 0;
         uint8_t empty[SIDE * SIDE];
         const pp_frame *frame;
-        pp_truth truth;
-        require(pp_film_next(film, &frame, &truth) && !truth.visible);
+        pp_synth_truth truth;
+        require(pp_synth_film_next(film, &frame, &truth) && !truth.visible);
         memcpy(empty, frame->luma.pixels, sizeof empty);
-        while (pp_film_next(film, &frame, &truth)) {
+        while (pp_synth_film_next(film, &frame, &truth)) {
             if (frame->time < 0.9 || frame->time > 2.7)
                 continue;
             double way = way_to_level(&frame->luma, empty, &truth, cos(angle), sin(angle));
@@ -91,7 +91,7 @@ static void the_tip_is_drawn_where_the_truth_says(void **state)
         require(count > 50);
         assert_near(sum / count, 0, 1.5);
         assert_near(sqrt(squares / count - sum * sum / count / count), 0, 0.007);
-        pp_film_close(film);
+        pp_synth_film_close(film);
     }
 }
 
@@ -100,15 +100,15 @@ static void ink_lies_under_the_touches_and_nowhere_else(void **state)
     (void)state;
     static const double rows[][4] = {
         {0, 20, 30, 1}, {0.4, 70, 30, 1}, {0.5, 45, 50, 0}, {0.6, 20, 70, 1}, {1, 70, 70, 1}};
-    pp_scene scene = plain_scene();
-    pp_film *film = film_rows(&scene, rows, PP_COUNT(rows));
+    pp_synth_scene scene = plain_scene();
+    pp_synth_film *film = film_rows(&scene, rows, PP_COUNT(rows));
     uint8_t empty[SIDE * SIDE];
     const pp_frame *frame;
-    pp_truth truth;
-    require(pp_film_next(film, &frame, &truth));
+    pp_synth_truth truth;
+    require(pp_synth_film_next(film, &frame, &truth));
     memcpy(empty, frame->luma.pixels, sizeof empty);
     int touches = 0;
-    while (pp_film_next(film, &frame, &truth)) {
+    while (pp_synth_film_next(film, &frame, &truth)) {
         touches += truth.down;
         if (truth.down)
             assert_near(fabs(truth.y - 50), 20, 0.1);
@@ -118,25 +118,26 @@ static void ink_lies_under_the_touches_and_nowhere_else(void **state)
         assert_true(y % 40 == 30 ? darkness(&frame->luma, empty, 45, y) > 3
                                  : darkness(&frame->luma, empty, 45, y) == 0);
     assert_near(darkness(&frame->luma, empty, 45, 29), darkness(&frame->luma, empty, 45, 31), 0.05);
-    pp_film_close(film);
+    pp_synth_film_close(film);
 }
 
-static pp_joint random_joint(uint64_t *seed)
+static pp_synth_joint random_joint(uint64_t *seed)
 {
-    return (pp_joint){200 * unit_random(seed), 40 * unit_random(seed) - 20, 0.5 + 20 * unit_random(seed)};
+    return (pp_synth_joint){200 * unit_random(seed), 40 * unit_random(seed) - 20,
+                            0.5 + 20 * unit_random(seed)};
 }
 
-static pp_body random_body(uint64_t *seed)
+static pp_synth_body random_body(uint64_t *seed)
 {
-    pp_body body = {.limb_count = 3, .colour = {{200}}, .opacity = 1, .roundness = 0.3F, .gloss = 0.2F};
+    pp_synth_body body = {.limb_count = 3, .colour = {{200}}, .opacity = 1, .roundness = 0.3F, .gloss = 0.2F};
     for (int i = 0; i < body.limb_count; i++)
-        body.limbs[i] = (pp_limb){.from = random_joint(seed), .to = random_joint(seed)};
+        body.limbs[i] = (pp_synth_limb){.from = random_joint(seed), .to = random_joint(seed)};
     body.fillet = 1 + 5 * unit_random(seed);
     body.softness = 2 + 5 * unit_random(seed);
     body.soften_x = 0.3 * unit_random(seed);
     body.smear_x = 12 * unit_random(seed);
     body.thin = unit_random(seed) < 0.5;
-    pp_body_prepare(&body);
+    pp_synth_body_prepare(&body);
     return body;
 }
 
@@ -146,10 +147,10 @@ static void vector_and_plain_painting_agree(void **state)
     uint64_t seed = 3;
     double painted = 0;
     for (int trial = 0; trial < 200; trial++) {
-        pp_body body = random_body(&seed);
-        pp_strip plain = {.length = 200, .planes = 1, .step = 1}, vector = plain;
-        pp_body_paint(&body, &plain, false);
-        pp_body_paint(&body, &vector, pp_cpu_has_avx2());
+        pp_synth_body body = random_body(&seed);
+        pp_synth_strip plain = {.length = 200, .planes = 1, .step = 1}, vector = plain;
+        pp_synth_body_paint(&body, &plain, false);
+        pp_synth_body_paint(&body, &vector, pp_cpu_has_avx2());
         for (int i = 0; i < plain.length; i++) {
             assert_near(vector.values[0][i], plain.values[0][i], 0.05);
             painted += plain.values[0][i] > 0;

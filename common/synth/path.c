@@ -25,7 +25,7 @@ static void set_point(pp_curve *curve, size_t index, double complex point)
 }
 
 /* Centres the points and turns them into millimetres. Returns their extent. */
-static double complex to_millimetres(pp_curve *curve, const char *unit, const pp_scene *scene)
+static double complex to_millimetres(pp_curve *curve, const char *unit, const pp_synth_scene *scene)
 {
     double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (size_t axis = 0; axis < 2; axis++) {
@@ -126,7 +126,8 @@ static bool has_ink(const pp_curve *curve)
     return false;
 }
 
-static bool build(pp_path *path, pp_curve *raw, const char *unit, const pp_scene *scene, pp_error *error)
+static bool build(pp_synth_path *path, pp_curve *raw, const char *unit, const pp_synth_scene *scene,
+                  pp_error *error)
 {
     if (raw->length == 0)
         return pp_fail(error, "there are no rows to film");
@@ -147,7 +148,8 @@ static bool build(pp_path *path, pp_curve *raw, const char *unit, const pp_scene
     return ok;
 }
 
-bool pp_path_from_record(pp_path *path, const pp_record *record, const pp_scene *scene, pp_error *error)
+bool pp_synth_path_from_record(pp_synth_path *path, const pp_record *record, const pp_synth_scene *scene,
+                               pp_error *error)
 {
     pp_curve raw = {0};
     bool ok = pp_curve_from_record(&raw, record, "x,y", error);
@@ -157,18 +159,18 @@ bool pp_path_from_record(pp_path *path, const pp_record *record, const pp_scene 
     return ok;
 }
 
-void pp_path_free(pp_path *path)
+void pp_synth_path_free(pp_synth_path *path)
 {
     pp_curve_free(&path->curve);
 }
 
-pp_tip pp_path_at(const pp_path *path, double time)
+pp_synth_tip pp_synth_path_at(const pp_synth_path *path, double time)
 {
     const pp_curve *curve = &path->curve;
     double within = PP_CLAMP(time, 0, path->duration), index = within / STEP;
     size_t before = PP_MIN((size_t)index, curve->length - 1), after = PP_MIN(before + 1, curve->length - 1);
     double part = index - (double)before;
-    return (pp_tip){
+    return (pp_synth_tip){
         .at = point_of(curve, before) * (1 - part) + point_of(curve, after) * part,
         .height = pp_curve_channel(curve, HEIGHT)[before],
         .down = fabs(time - within) < 1e-9 && curve->pen[before] != 0 && curve->pen[after] != 0,

@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 
-pp_scene pp_scene_default(void)
+pp_synth_scene pp_synth_scene_default(void)
 {
-    pp_scene scene = {.seed = 1, .width = 640, .height = 480, .rate = 30};
+    pp_synth_scene scene = {.seed = 1, .width = 640, .height = 480, .rate = 30};
     scene.pen = scene.hand = scene.start = scene.end = -1;
     scene.paper = scene.desk = scene.second_hand = scene.idle_pens = -1;
     scene.writing_width = scene.pen_angle = scene.skin = scene.sway = NAN;
@@ -64,7 +64,7 @@ static void choose_colour(const chooser *dice, double colour[3], const double ch
         colour[i] = choice[i] * strength;
 }
 
-static void choose_pen(const chooser *dice, pp_scene *scene)
+static void choose_pen(const chooser *dice, pp_synth_scene *scene)
 {
     static const double barrels[][3] = {
         {28, 28, 32}, {60, 62, 66}, {25, 45, 125}, {125, 25, 30}, {25, 70, 55}};
@@ -82,7 +82,7 @@ static void choose_pen(const chooser *dice, pp_scene *scene)
     choose_real(dice, &scene->ink_width, 0.4 * breadth, 0.6 * breadth, 0.25 * breadth, 0.4 * breadth);
 }
 
-static void choose_writer(const chooser *dice, pp_scene *scene)
+static void choose_writer(const chooser *dice, pp_synth_scene *scene)
 {
     static const double sleeves[][3] = {
         {40, 45, 70}, {215, 215, 220}, {130, 40, 45}, {70, 95, 75}, {35, 35, 35}};
@@ -98,7 +98,7 @@ static void choose_writer(const chooser *dice, pp_scene *scene)
     scene->lift = between(dice, 2, 5);
 }
 
-static void choose_setting(const chooser *dice, pp_scene *scene)
+static void choose_setting(const chooser *dice, pp_synth_scene *scene)
 {
     static const double desks[][3] = {
         {150, 95, 50}, {205, 190, 150}, {70, 50, 40}, {120, 125, 130}, {225, 225, 220}};
@@ -115,7 +115,7 @@ static void choose_setting(const chooser *dice, pp_scene *scene)
     scene->shadow_length = between(dice, 0.5, 0.9);
 }
 
-static void choose_camera(const chooser *dice, pp_scene *scene)
+static void choose_camera(const chooser *dice, pp_synth_scene *scene)
 {
     double short_side = PP_MIN(scene->width, scene->height) / (scene->desk ? 1.4 : 1);
     choose_real(dice, &scene->scale, short_side / 140, short_side / 100, short_side / 200, short_side / 140);
@@ -132,7 +132,7 @@ static void choose_camera(const chooser *dice, pp_scene *scene)
     choose_real(dice, &scene->drop, 0, 0, 0.02, 0.1);
 }
 
-void pp_scene_choose(pp_scene *scene, gsl_rng *random)
+void pp_synth_scene_choose(pp_synth_scene *scene, gsl_rng *random)
 {
     gsl_rng_set(random, (unsigned long)scene->seed);
     chooser dice = {random, scene->hard};
@@ -145,7 +145,7 @@ void pp_scene_choose(pp_scene *scene, gsl_rng *random)
         scene->turn = scene->tilt = 0;
 }
 
-double pp_scene_wander(const pp_scene *scene, int strand, double at)
+double pp_synth_scene_wander(const pp_synth_scene *scene, int strand, double at)
 {
     double phase = scene->phase + 17.3 * strand;
     return 0.5 * sin(3.1 * at + phase) + 0.3 * sin(5.93 * at + 2.7 * phase) +

@@ -33,15 +33,15 @@ typedef struct {
     /* Always from the seed: */
     double pen_colour[3], sleeve_colour[3], desk_colour[3], paper_colour[3];
     double grip, hand_size, lift, shadow_length, phase;
-} pp_scene;
+} pp_synth_scene;
 
 /* 640x480 at 30 frames a second, with all else left to seed 1. */
-pp_scene pp_scene_default(void);
+pp_synth_scene pp_synth_scene_default(void);
 
 /* Settles what is open. Giving one setting does not change what the seed chooses for unrelated ones. */
-void pp_scene_choose(pp_scene *scene, gsl_rng *random);
+void pp_synth_scene_choose(pp_synth_scene *scene, gsl_rng *random);
 
 /* Wanders smoothly between -1 and 1, about once in each unit of `at`, and differently for each `strand`. */
-double pp_scene_wander(const pp_scene *scene, int strand, double at);
+double pp_synth_scene_wander(const pp_synth_scene *scene, int strand, double at);
 
 #endif

@@ -13,21 +13,22 @@ typedef struct {
     int length;      /* a multiple of PP_STRIP_GROUP, so it may overhang the frame */
     int first_plane, planes;
     float x, y, step; /* the same in the pixels of the frame */
-} pp_strip;
+} pp_synth_strip;
 
 /* Y', Cb and Cr in those ranges. */
 typedef struct {
     float plane[3];
-} pp_colour;
+} pp_synth_colour;
 
-static inline pp_colour pp_colour_of(const double rgb[3])
+static inline pp_synth_colour pp_synth_colour_of(const double rgb[3])
 {
     double luma = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
-    return (pp_colour){{(float)luma, (float)((rgb[2] - luma) / 1.772), (float)((rgb[0] - luma) / 1.402)}};
+    return (pp_synth_colour){
+        {(float)luma, (float)((rgb[2] - luma) / 1.772), (float)((rgb[0] - luma) / 1.402)}};
 }
 
 /* An edge that is blurred like a Gaussian's, but ends: from 0 at -1/2 to 1 at 1/2. */
-static inline float pp_soft_edge(float inside)
+static inline float pp_synth_soft_edge(float inside)
 {
     float u = inside + 0.5F;
     u = u > 0 ? u : 0;

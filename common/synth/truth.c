@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-static bool describe_sheet(pp_header *header, const pp_film *film, pp_error *error)
+static bool describe_sheet(pp_header *header, const pp_synth_film *film, pp_error *error)
 {
     double at[8], size[2];
-    pp_film_sheet(film, at, size);
+    pp_synth_film_sheet(film, at, size);
     char corners[256], sides[64];
     snprintf(corners, sizeof corners, "%.2f,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f", at[0], at[1], at[2], at[3],
              at[4], at[5], at[6], at[7]);
@@ -14,18 +14,18 @@ static bool describe_sheet(pp_header *header, const pp_film *film, pp_error *err
     return pp_header_set(header, "corners", corners, error) && pp_header_set(header, "sheet", sides, error);
 }
 
-bool pp_truth_open(pp_truth_log *log, FILE *stream, const pp_film *film, const pp_record *sources,
-                   pp_error *error)
+bool pp_synth_truth_open(pp_synth_truth_log *log, FILE *stream, const pp_synth_film *film,
+                         const pp_record *sources, pp_error *error)
 {
-    const pp_scene *scene = pp_film_scene(film);
+    const pp_synth_scene *scene = pp_synth_film_scene(film);
     bool drifts = scene->sheet_drift > 0 || scene->camera_drift > 0;
-    *log = (pp_truth_log){.writer = pp_writer_open(stream, false, NULL, error), .sources = sources};
+    *log = (pp_synth_truth_log){.writer = pp_writer_open(stream, false, NULL, error), .sources = sources};
     return log->writer && pp_header_set(&log->header, "unit", "px", error) &&
            (!scene->desk || describe_sheet(&log->header, film, error)) &&
            pp_header_add_columns(&log->header, drifts ? "t x y pen page_x page_y" : "t x y pen", error);
 }
 
-static bool begin_record(pp_truth_log *log, pp_error *error)
+static bool begin_record(pp_synth_truth_log *log, pp_error *error)
 {
     if (log->begun > 0 && !pp_write_end(log->writer, &log->header, error))
         return false;
@@ -39,7 +39,7 @@ static bool begin_record(pp_truth_log *log, pp_error *error)
     return true;
 }
 
-bool pp_truth_add(pp_truth_log *log, double time, const pp_truth *truth, pp_error *error)
+bool pp_synth_truth_add(pp_synth_truth_log *log, double time, const pp_synth_truth *truth, pp_error *error)
 {
     while (log->begun <= truth->record)
         if (!begin_record(log, error))
@@ -52,12 +52,12 @@ bool pp_truth_add(pp_truth_log *log, double time, const pp_truth *truth, pp_erro
     return true;
 }
 
-bool pp_truth_end(pp_truth_log *log, pp_error *error)
+bool pp_synth_truth_end(pp_synth_truth_log *log, pp_error *error)
 {
     return pp_write_end(log->writer, &log->header, error) && pp_writer_flush(log->writer, error);
 }
 
-void pp_truth_free(pp_truth_log *log)
+void pp_synth_truth_free(pp_synth_truth_log *log)
 {
     pp_writer_close(log->writer);
     pp_header_free(&log->header);
