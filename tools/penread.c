@@ -2,21 +2,23 @@
 
 #include "base/memory.h"
 #include "cli/cli.h"
-#include "read/search.h"
+#include "read/phrase.h"
 #include "read/train.h"
 
 enum { MAX_BEST = 1000, LEAST_PRESENTATIONS = 6000 };
 static const char system_lexicon[] = "/usr/share/dict/words";
 
 static const char *model_path, *lexicon_path, *output_path;
-static bool training;
+static bool training, one_word;
 static int best = 1, passes, seed = 1;
 static pp_letter_model model;
 
 static const pp_option options[] = {
     {"lexicon", 'l', "FILE", "the possible words, one a line; else /usr/share/dict/words",
      .text = &lexicon_path},
-    {"best", 'n', "N", "print the N best words for each record", .integer = &best, .min = 1, .max = MAX_BEST},
+    {"best", 'n', "N", "print the N best readings of each record", .integer = &best, .min = 1,
+     .max = MAX_BEST},
+    {"one-word", .flag = &one_word, .help = "never read a record as several words"},
     {"model", 'm', "FILE", "use this model instead of the built-in one", .text = &model_path},
     {"train", .flag = &training, .help = "fit a model to records that have a #label, and write it"},
     {"output", 'o', "FILE", "where --train writes the model", .text = &output_path},
@@ -26,8 +28,8 @@ static const pp_option options[] = {
     {0},
 };
 
-static const cli_tool tool = {"penread", "[OPTION...] [FILE...]",
-                              "Read each trajectory as one word of a lexicon.", options, .drains = true};
+static const cli_tool tool = {"penread", "[OPTION...] [FILE...]", "Read handwriting as words of a lexicon.",
+                              options, .drains = true};
 
 static void show_progress(double share_done)
 {
@@ -71,22 +73,20 @@ static void load_lexicon(pp_lexicon *lexicon)
     pp_input_close(input);
 }
 
-static void read_word(pp_word_search *search, const pp_record *record)
+static void read_record(pp_phrase *phrase, const pp_record *record)
 {
     const char *id = pp_header_id(&record->header), *unusable = pp_header_unusable(&record->header);
-    pp_reading readings[MAX_BEST];
     pp_error error;
-    size_t found = 0;
     if (!unusable)
-        cli_check(pp_word_search_run(search, record, readings, (size_t)best, &found, &error), &error);
-    for (size_t i = 0; i < found; i++)
-        printf("%s\t%s\t%.3f\n", id, readings[i].word, readings[i].cost);
-    if (found == 0) {
-        printf("%s\t\tnan\n", id);
-        cli_warn("%s: %s", id,
-                 unusable ? unusable : "too little or too much ink for a word; give one word a record");
-        cli_note_status(CLI_UNUSABLE);
+        cli_check(pp_phrase_read(phrase, record, &error), &error);
+    if (!unusable && phrase->word_count) {
+        pp_phrase_print(phrase, id, stdout);
+        return;
     }
+    printf("%s\t\tnan\n", id);
+    cli_warn("%s: %s", id,
+             unusable ? unusable : "the ink is like no word of the lexicon; check it with penplot");
+    cli_note_status(CLI_UNUSABLE);
 }
 
 static void read_words(pp_reader *reader, pp_record *record)
@@ -99,10 +99,13 @@ static void read_words(pp_reader *reader, pp_record *record)
     load_lexicon(&lexicon);
     pp_word_search *search = pp_word_search_open(&model, &lexicon, &error);
     cli_check(search, &error);
+    pp_phrase phrase = {
+        .search = search, .source = model.source, .wanted = (size_t)best, .one_word = one_word};
     for (long count = 1; cli_more(pp_read_record(reader, record, &error), &error); count++) {
-        read_word(search, record);
-        cli_progress("%ld words", count);
+        read_record(&phrase, record);
+        cli_progress("%ld records", count);
     }
+    pp_phrase_free(&phrase);
     pp_word_search_close(search);
     pp_lexicon_free(&lexicon);
 }

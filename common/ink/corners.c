@@ -1,11 +1,11 @@
 #include "ink/corners.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "curve/pose.h"
+#include "curve/slice.h"
 #include "ink/importance.h"
 
 static bool mark_strokes(const pp_record *record, pp_vote *vote, bool *starts, pp_error *error)
@@ -27,11 +27,10 @@ static bool take_stroke(pp_curve *stroke, const pp_curve *whole, const bool *sta
     size_t end = first + 1;
     while (end < whole->length && !starts[end])
         end++;
-    if (!pp_curve_alloc(stroke, end - first, 2, error))
+    if (!pp_curve_slice(stroke, whole, first, end - first, error))
         return false;
-    for (size_t channel = 0; channel < 2; channel++)
-        memcpy(pp_curve_channel(stroke, channel), pp_curve_channel(whole, channel) + first,
-               stroke->length * sizeof(double));
+    for (size_t i = 0; i < stroke->length; i++)
+        stroke->t[i] = (double)i;
     return true;
 }
 

@@ -11,7 +11,7 @@
 /* The sigmoid's threshold. A corner passes it if it turns by more than twice the arcsine, 23 degrees. */
 static const double theta = 0.2;
 static const double least_importance = 0.01;
-static const double tolerable_wobble = 0.032;              /* radians that noise may leave in the direction */
+static const double tolerable_wobble = 0.032;             /* radians that noise may leave in the direction */
 static const double least_blur = 0.008, most_blur = 0.04; /* the Gaussian's sigma, as shares of the size */
 
 /* In resampled points. */

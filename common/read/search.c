@@ -202,14 +202,14 @@ static size_t collect(const pp_word_search *search, pp_reading *readings, size_t
     size_t found = 0;
     for (size_t i = 0; i < search->token_count; i++) {
         float score = leaving_score(search, &search->tokens[i]);
-        double cost = fmax(search->best_entry[0] - score, 0) / (double)search->frames.count;
+        float deficit = fmaxf(search->best_entry[0] - score, 0);
         uint32_t entry = score > impossible / 2 ? lexicon->nodes[search->tokens[i].node].entry : 0;
-        for (; entry && (found < wanted || cost < readings[found - 1].cost);
+        for (; entry && (found < wanted || deficit < readings[found - 1].deficit);
              entry = lexicon->entries[entry].next) {
             size_t place = found < wanted ? found++ : found - 1;
-            for (; place > 0 && readings[place - 1].cost > cost; place--)
+            for (; place > 0 && readings[place - 1].deficit > deficit; place--)
                 readings[place] = readings[place - 1];
-            readings[place] = (pp_reading){pp_lexicon_word(lexicon, entry), cost};
+            readings[place] = (pp_reading){pp_lexicon_word(lexicon, entry), deficit, search->frames.count};
         }
     }
     return found;
@@ -226,7 +226,7 @@ static bool find_best(pp_word_search *search, pp_reading *readings, size_t wante
             return false;
         *found = collect(search, readings, wanted);
         if (*found > 0 && *found == wanted) {
-            float deficit = (float)readings[wanted - 1].cost * (float)search->frames.count;
+            float deficit = readings[wanted - 1].deficit;
             if (deficit < beam || beam >= ample_beam)
                 break;
             least = search->best_entry[0] - deficit - 1;
@@ -236,28 +236,12 @@ static bool find_best(pp_word_search *search, pp_reading *readings, size_t wante
     return true;
 }
 
-static bool frame_record(pp_word_search *search, const pp_record *record, pp_error *error)
-{
-    unsigned source = pp_word_source(&record->header);
-    if (source != search->model->source)
-        return pp_fail(error, "%s: the model was trained on %s; use --train on words from this kind of pen",
-                       pp_header_id(&record->header),
-                       search->model->source == PP_READS_INK ? "x and y"
-                       : source == PP_READS_INK              ? "a sensor pen"
-                                                             : "other sensors");
-    pp_curve curve = {0};
-    search->frames.count = 0;
-    bool ok =
-        pp_word_curve(&curve, record, error) && pp_word_frames_add(&search->frames, &curve, source, 1, error);
-    pp_curve_free(&curve);
-    return ok;
-}
-
-bool pp_word_search_run(pp_word_search *search, const pp_record *record, pp_reading *readings, size_t wanted,
+bool pp_word_search_run(pp_word_search *search, const pp_curve *word, pp_reading *readings, size_t wanted,
                         size_t *found, pp_error *error)
 {
     *found = 0;
-    if (!frame_record(search, record, error))
+    search->frames.count = 0;
+    if (!pp_word_frames_add(&search->frames, word, search->model->source, 1, error))
         return false;
     if (search->frames.count == 0)
         return true;

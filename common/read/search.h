@@ -1,4 +1,4 @@
-/* Finds the words of a lexicon that fit a record best: Viterbi's algorithm over the prefix tree, with a beam.
+/* Finds the words of a lexicon that fit a curve best: Viterbi's algorithm over the prefix tree, with a beam.
  *
  * A backward pass over a free loop of letters first tells how well each state could still end at best. The
  * beam judges a path by its past and that future together, so it can be narrow. */
@@ -10,7 +10,8 @@
 
 typedef struct {
     const char *word; /* lives in the lexicon */
-    double cost;      /* log likelihood a frame by which the best free string of letters is ahead */
+    float deficit;    /* the log likelihood by which the best free string of letters is ahead */
+    size_t frames;
 } pp_reading;
 
 typedef struct pp_word_search pp_word_search;
@@ -19,8 +20,8 @@ typedef struct pp_word_search pp_word_search;
 pp_word_search *pp_word_search_open(const pp_letter_model *model, const pp_lexicon *lexicon, pp_error *error);
 void pp_word_search_close(pp_word_search *search);
 
-/* Fills at most `wanted` readings, the best first. There are none if the record is not like any word. */
-bool pp_word_search_run(pp_word_search *search, const pp_record *record, pp_reading *readings, size_t wanted,
+/* Fills at most `wanted` readings, the best first. There are none if the curve is like no word. */
+bool pp_word_search_run(pp_word_search *search, const pp_curve *word, pp_reading *readings, size_t wanted,
                         size_t *found, pp_error *error);
 
 #endif

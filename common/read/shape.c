@@ -93,20 +93,25 @@ static void straighten(pp_curve *ink, const pp_curve *even)
         pp_curve_channel(ink, 0)[i] -= across / down * pp_curve_channel(ink, 1)[i];
 }
 
-/* Most downstrokes are as long as the small letters are high. Those below `least` are mere wobbles. */
-static double usual_downstroke(const pp_curve *even, double least)
+/* Fills `lengths` with the heights of the downstrokes that are higher than `least`, and returns how many. */
+static size_t list_downstrokes(const pp_curve *ink, double least, double *lengths)
 {
-    const double *y = pp_curve_channel(even, 1);
-    double lengths[SURVEY_POINTS];
+    const double *y = pp_curve_channel(ink, 1);
     size_t count = 0;
-    for (size_t first = 0, last; first < even->length; first = last + 1) {
-        for (last = first; last + 1 < even->length && even->pen[last] != 0 && even->pen[last + 1] != 0 &&
+    for (size_t first = 0, last; first < ink->length; first = last + 1) {
+        for (last = first; last + 1 < ink->length && ink->pen[last] != 0 && ink->pen[last + 1] != 0 &&
                            y[last + 1] > y[last];)
             last++;
         if (y[last] - y[first] > least)
             lengths[count++] = y[last] - y[first];
     }
-    return pp_quantile(lengths, count, 0.4);
+    return count;
+}
+
+/* Most downstrokes are as long as the small letters are high. Those below `least` are mere wobbles. */
+static double usual_downstroke(const pp_curve *ink, double least, double *scratch)
+{
+    return pp_quantile(scratch, list_downstrokes(ink, least, scratch), 0.4);
 }
 
 /* Two measures of the small letters' height err on different words, so both count: the band that holds half
@@ -117,7 +122,7 @@ static bool scale_to_core(pp_curve *ink, pp_curve *even, double zoom)
     memcpy(y, pp_curve_channel(even, 1), even->length * sizeof *y);
     double middle = pp_median(y, even->length);
     double band = 1.4 * (pp_quantile(y, even->length, 0.75) - pp_quantile(y, even->length, 0.25));
-    double downstroke = usual_downstroke(even, 0.15 * band);
+    double downstroke = usual_downstroke(even, 0.15 * band, y);
     double height = isnan(downstroke) ? band : cbrt(band * downstroke * downstroke);
     if (!(height > 1e-3 * width && isfinite(1 / height)))
         return false;
@@ -158,12 +163,34 @@ static bool split_marks(pp_word_shape *shape, const pp_curve *ink, pp_error *err
     return ok;
 }
 
+static bool steady_ink(pp_curve *ink, const pp_curve *written, pp_error *error)
+{
+    return copy_strokes(ink, written, NULL, fmin(tremor / pp_curve_step(written), 8), error);
+}
+
+bool pp_letter_height(double *height, const pp_curve *written, pp_error *error)
+{
+    pp_curve ink = {0};
+    double *lengths = pp_alloc(written->length, sizeof *lengths, error);
+    bool ok = lengths && steady_ink(&ink, written, error);
+    if (ok) {
+        double sum = 0, sum_of_squares = 0; /* their ratio is a mean that the many wobbles hardly move */
+        for (size_t i = list_downstrokes(&ink, 0, lengths); i-- > 0;) {
+            sum += lengths[i];
+            sum_of_squares += lengths[i] * lengths[i];
+        }
+        *height = usual_downstroke(&ink, 0.2 * sum_of_squares / sum, lengths);
+    }
+    free(lengths);
+    pp_curve_free(&ink);
+    return ok;
+}
+
 bool pp_word_shape_find(pp_word_shape *shape, const pp_curve *written, double zoom, pp_error *error)
 {
     pp_word_shape_free(shape);
     pp_curve ink = {0}, even = {0};
-    double sigma = fmin(tremor / pp_curve_step(written), 8);
-    bool ok = copy_strokes(&ink, written, NULL, sigma, error) && survey(&even, &ink, error);
+    bool ok = steady_ink(&ink, written, error) && survey(&even, &ink, error);
     if (ok && even.length > 1) {
         level(&ink, &even);
         straighten(&ink, &even);

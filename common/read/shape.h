@@ -16,4 +16,7 @@ typedef struct {
 bool pp_word_shape_find(pp_word_shape *shape, const pp_curve *written, double zoom, pp_error *error);
 void pp_word_shape_free(pp_word_shape *shape);
 
+/* The height of the small letters in any amount of upright writing; NAN if it has no downstrokes. */
+bool pp_letter_height(double *height, const pp_curve *written, pp_error *error);
+
 #endif
