@@ -200,7 +200,17 @@ static bool measure_bands(vector_bands *bands, const double *raw, size_t length,
     return true;
 }
 
-static void describe_tilt(pp_features *f, const pp_gesture *gesture, double acceleration)
+/* A column that a pen fills with zeros would agree with everybody's, so it counts as absent. */
+static unsigned live_sensors(const pp_curve *signals)
+{
+    unsigned live = 0;
+    for (size_t channel = 0; channel < PP_SENSOR_CHANNELS; channel++)
+        for (size_t i = 0; i < signals->length && !(live >> channel); i++)
+            live |= (unsigned)(pp_curve_channel(signals, channel)[i] != 0) << channel;
+    return live;
+}
+
+static void describe_tilt(pp_features *f, const pp_gesture *gesture, unsigned live, double acceleration)
 {
     double gravity[AXES], square = acceleration * acceleration; /* near 0 if the pen removes gravity itself */
     for (size_t axis = 0; axis < AXES; axis++) {
@@ -209,10 +219,10 @@ static void describe_tilt(pp_features *f, const pp_gesture *gesture, double acce
         square += gravity[axis] * gravity[axis];
     }
     for (size_t axis = 0; axis < AXES; axis++)
-        put_if(f, gesture->sensors >> axis & 1, ratio(gravity[axis], sqrt(square)));
+        put_if(f, live >> axis & 1, ratio(gravity[axis], sqrt(square)));
 }
 
-static void describe_force(pp_features *f, const pp_gesture *gesture)
+static void describe_force(pp_features *f, const pp_gesture *gesture, unsigned live)
 {
     const double *force = pp_curve_channel(&gesture->signals, PP_SENSOR_FORCE);
     size_t length = gesture->signals.length;
@@ -221,7 +231,7 @@ static void describe_force(pp_features *f, const pp_gesture *gesture)
         greatest = PP_MAX(greatest, fabs(force[i]));
         change += fabs(force[i] - force[i - 1]);
     }
-    unsigned has_force = gesture->sensors >> PP_SENSOR_FORCE & 1;
+    unsigned has_force = live >> PP_SENSOR_FORCE & 1;
     put_if(f, has_force, safe_log(fabs(pp_mean(force, length))));
     put_if(f, has_force, ratio(pp_deviation(force, length), greatest));
     put_if(f, has_force, safe_log(ratio(change, greatest * pp_curve_duration(&gesture->signals))));
@@ -235,23 +245,24 @@ static bool describe_sensors(pp_features *f, const pp_gesture *gesture, double *
     } pairs[] = {{together, AX, AY}, {together, AX, AZ}, {together, AY, GZ}, {together, GY, GZ},
                  {leads, AX, GY},    {leads, AX, GZ},    {leads, AY, GY},    {leads, AZ, GZ}};
     const pp_curve *signals = &gesture->signals;
+    unsigned live = live_sensors(signals);
     vector_bands bands[2];
     for (size_t k = 0; k < 2; k++)
         if (!measure_bands(&bands[k], pp_curve_channel(signals, k * AXES), signals->length, scratch, error))
             return false;
 
     put(f, log(pp_curve_duration(signals)));
-    describe_tilt(f, gesture, bands[0].size);
-    unsigned has_axes[] = {gesture->sensors >> AX & 7, gesture->sensors >> GX & 7};
+    describe_tilt(f, gesture, live, bands[0].size);
+    unsigned has_axes[] = {live >> AX & 7, live >> GX & 7};
     for (size_t k = 0; k < 2; k++) {
         put_if(f, has_axes[k], safe_log(bands[k].size));
         put_if(f, has_axes[k], safe_log(bands[k].jitter));
         put_if(f, has_axes[k], safe_log(bands[k].sway));
     }
     put_if(f, has_axes[1], safe_log(bands[1].change * (double)signals->length / (2 * PP_PI)));
-    describe_force(f, gesture);
+    describe_force(f, gesture, live);
     for (size_t k = 0; k < PP_COUNT(pairs); k++)
-        put_if(f, gesture->sensors >> pairs[k].first & gesture->sensors >> pairs[k].second & 1,
+        put_if(f, live >> pairs[k].first & live >> pairs[k].second & 1,
                pairs[k].measure(f, pairs[k].first, pairs[k].second));
     return true;
 }

@@ -138,6 +138,8 @@ static void split_gravity(pp_curve *curve, size_t axis)
 
 static void remove_bias(double *values, size_t length)
 {
+    for (size_t i = length; i-- > 0;) /* so that a dead axis becomes exactly 0 */
+        values[i] -= values[0];
     double bias = pp_mean(values, length);
     for (size_t i = 0; i < length; i++)
         values[i] -= bias;

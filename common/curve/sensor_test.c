@@ -146,6 +146,7 @@ static void sensor_features_mean_what_their_names_say(void **state)
     assert_near(atan2(feature(&features, "tilt_x"), feature(&features, "tilt_z")), 0.5, 0.01);
     assert_near(feature(&features, "force"), log(400), 1e-9);
     assert_near(feature(&features, "force_spread"), 0, 1e-9);
+    assert_true(isnan(feature(&features, "gy_gz"))); /* gz is dead */
     pp_record_free(&record);
 }
 

@@ -44,6 +44,14 @@ bool pp_cluster_enrol(const pp_enrolment *enrolment, pp_container *sections, con
     return ok;
 }
 
+static bool is_absent(const pp_cluster *cluster, size_t feature)
+{
+    for (size_t i = 0; i < cluster->enrolment->count; i++)
+        if (cluster->patterns[i * PP_FEATURES + feature] == absent)
+            return true;
+    return false;
+}
+
 bool pp_cluster_load(pp_cluster *cluster, const pp_container *sections, const char *name,
                      const pp_enrolment *enrolment, bool local_weights, pp_error *error)
 {
@@ -56,11 +64,11 @@ bool pp_cluster_load(pp_cluster *cluster, const pp_container *sections, const ch
     const pp_feature_weight *global = global_weights(enrolment);
     double total = 0;
     for (size_t f = 0; f < PP_FEATURES; f++)
-        total += cluster->patterns[f] == absent ? 0 : global[f].weight;
+        total += is_absent(cluster, f) ? 0 : global[f].weight;
 
     /* Algorithm 5.1. Over all pairs, the root mean square difference is the spread times the root of 2. */
     for (size_t f = 0; f < PP_FEATURES; f++) {
-        if (cluster->patterns[f] == absent)
+        if (is_absent(cluster, f))
             continue;
         cluster->profiles[f] =
             pp_profile_of(cluster->patterns + f, PP_FEATURES, enrolment->ratings, count, global[f].spread);

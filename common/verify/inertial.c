@@ -218,7 +218,7 @@ static double stray(const void *loaded, size_t reference)
     const inertial_model *model = loaded;
     size_t count = model->enrolment->count;
     double own = model->nearest[reference];
-    if (count < 3 || own < usual_distance * 0.7)
+    if (count < 3 || own < usual_distance)
         return 0;
     double others = (pp_mean(model->nearest, count) * (double)count - own) / (double)(count - 1);
     return stray_slope * (own / others - 1);

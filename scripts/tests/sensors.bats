@@ -92,8 +92,8 @@ manifest() {
 }
 
 @test "enrolment names another writer's recording" {
-    run -0 sigenroll -o ada.sig "$FELT"/ada-[1-4].pen "$FELT/ben-1.pen"
-    [[ $output == *"ben-1: an outlier"* ]]
+    run -0 sigenroll -o ada.sig "$FELT"/ada-[1-4].pen "$FELT/cleo-1.pen"
+    [[ $output == *"cleo-1: an outlier"* ]]
 }
 
 @test "local weights change the score of cluster" {
