@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 enum {
@@ -41,18 +42,19 @@ static void planes_free(planes *work)
 
 static void reduce(const pp_image *picture, int factor, pp_image *to)
 {
+    uint32_t columns[PP_MAX_FRAME_SIDE];
+    int width = to->width * factor;
+    float share = 1 / (float)(factor * factor);
     for (int y = 0; y < to->height; y++) {
-        uint8_t *row = pp_image_row(to, y);
-        if (factor == 1) {
-            memcpy(row, pp_image_row(picture, y), to->width);
-            continue;
-        }
+        memset(columns, 0, width * sizeof *columns);
+        for (int down = 0; down < factor; down++)
+            for (int x = 0; x < width; x++)
+                columns[x] += pp_image_row(picture, y * factor + down)[x];
         for (int x = 0; x < to->width; x++) {
-            int sum = 0;
-            for (int down = 0; down < factor; down++)
-                for (int across = 0; across < factor; across++)
-                    sum += pp_image_row(picture, y * factor + down)[x * factor + across];
-            row[x] = sum / (factor * factor);
+            uint32_t sum = 0;
+            for (int across = 0; across < factor; across++)
+                sum += columns[x * factor + across];
+            pp_image_row(to, y)[x] = (uint8_t)((float)sum * share);
         }
     }
 }
@@ -87,36 +89,38 @@ static void blur(pp_image *image, pp_image *spare)
     }
 }
 
-static void keep_extreme(uint8_t *restrict to, const uint8_t *restrict other, int count, bool greatest)
+static void extreme_of(uint8_t *restrict to, const uint8_t *a, const uint8_t *b, const uint8_t *c, int count,
+                       bool greatest)
 {
     if (greatest)
-        for (int i = 0; i < count; i++)
-            to[i] = PP_MAX(to[i], other[i]);
+        for (int i = 0; i < count; i++) {
+            uint8_t most = PP_MAX(a[i], b[i]);
+            to[i] = PP_MAX(most, c[i]);
+        }
     else
-        for (int i = 0; i < count; i++)
-            to[i] = PP_MIN(to[i], other[i]);
+        for (int i = 0; i < count; i++) {
+            uint8_t least = PP_MIN(a[i], b[i]);
+            to[i] = PP_MIN(least, c[i]);
+        }
 }
 
-/* Each pixel becomes the extreme of the square of that radius. A pass doubles the radius covered so far. */
+/* Each pixel becomes the extreme of the square of that radius; a pass triples the side covered so far. Within
+ * the radius of the edge, the square has gaps. */
 static void spread_extreme(pp_image *image, pp_image *spare, int radius, bool greatest)
 {
     int width = image->width, last = image->height - 1;
     for (int covered = 0, step; covered < radius; covered += step) {
-        step = PP_MIN(covered + 1, radius - covered);
-        for (int y = 0; y <= last; y++) {
-            uint8_t *column = pp_image_row(spare, y);
-            memcpy(column, pp_image_row(image, y), width);
-            keep_extreme(column, pp_image_row(image, PP_MAX(y - step, 0)), width, greatest);
-            keep_extreme(column, pp_image_row(image, PP_MIN(y + step, last)), width, greatest);
-        }
+        step = PP_MIN(2 * covered + 1, radius - covered);
+        for (int y = 0; y <= last; y++)
+            extreme_of(pp_image_row(spare, y), pp_image_row(image, PP_MAX(y - step, 0)),
+                       pp_image_row(image, y), pp_image_row(image, PP_MIN(y + step, last)), width, greatest);
+        int edge = PP_MIN(step, width / 2);
         for (int y = 0; y <= last; y++) {
             uint8_t *row = pp_image_row(image, y);
-            const uint8_t *from = pp_image_row(spare, y);
-            memcpy(row, from, width);
-            if (step < width) {
-                keep_extreme(row, from + step, width - step, greatest);
-                keep_extreme(row + step, from, width - step, greatest);
-            }
+            const uint8_t *from = pp_image_row(spare, y), *end = from + width - edge;
+            extreme_of(row, from, from, from + edge, edge, greatest);
+            extreme_of(row + edge, from, from + edge, from + 2 * edge, width - 2 * edge, greatest);
+            extreme_of(row + width - edge, end - edge, end, end, edge, greatest);
         }
     }
 }
@@ -181,10 +185,13 @@ static int level_at_share(const double *weights, int from, double share)
 
 static levels find_levels(const pp_image *darkness)
 {
-    double weights[256] = {0};
+    uint32_t counts[4][256] = {{0}}; /* neighbours use different tables, so as not to wait for each other */
     for (int y = 0; y < darkness->height; y += 2)
         for (int x = y / 2 % 3; x < darkness->width; x += 3)
-            weights[pp_image_row(darkness, y)[x]]++;
+            counts[x & 3][pp_image_row(darkness, y)[x]]++;
+    double weights[256];
+    for (int level = 0; level < 256; level++)
+        weights[level] = counts[0][level] + counts[1][level] + counts[2][level] + counts[3][level];
     /* Ink only darkens, so the noise is read from the bright side of the median. */
     levels found = {.paper = level_at_share(weights, 0, 0.5)};
     int noise = found.paper - level_at_share(weights, 0, 0.16);
@@ -224,8 +231,11 @@ static bool prepare(planes *work, const pp_image *picture, double reduction, pp_
         return false;
     if (reduction < 1)
         enlarge(picture, &work->grey);
-    else
+    else if (reduction > 1)
         reduce(picture, (int)reduction, &work->grey);
+    else
+        for (int y = 0; y < height; y++)
+            memcpy(pp_image_row(&work->grey, y), pp_image_row(picture, y), width);
     blur(&work->grey, &work->spare);
     return true;
 }
@@ -316,21 +326,29 @@ static double choose_reduction(const pp_image *picture, double stroke_width)
     return PP_CLAMP(floor(stroke_width / WORKING_WIDTH), 1, PP_MIN(picture->width, picture->height));
 }
 
+static bool look(planes *work, int radius, levels *level, pp_ink_mask *ink, pp_error *error)
+{
+    if (!measure_darkness(work, radius, error))
+        return false;
+    *level = find_levels(&work->darkness);
+    ink->stroke_width = stroke_width(&work->darkness, *level);
+    return true;
+}
+
 static bool binarise_with(planes *work, const pp_image *picture, pp_ink_mask *ink, pp_error *error)
 {
     /* A first look, through a window that is wider than any pen, finds the width of this one. */
-    if (!prepare(work, picture, 1, error) ||
-        !measure_darkness(work, PP_MAX(picture->width, picture->height) / 24 + 4, error))
+    levels level;
+    int radius = PP_MAX(picture->width, picture->height) / 32 + 4;
+    if (!prepare(work, picture, 1, error) || !look(work, radius, &level, ink, error))
         return false;
-    double width = stroke_width(&work->darkness, find_levels(&work->darkness));
-
-    ink->reduction = choose_reduction(picture, width);
+    ink->reduction = choose_reduction(picture, ink->stroke_width);
+    int wanted = (int)(ink->stroke_width / ink->reduction * WINDOW_PER_WIDTH / 2);
+    bool suits = ink->reduction == 1 && 3 * radius >= 2 * wanted && radius <= 2 * wanted;
     if (ink->reduction != 1 && !prepare(work, picture, ink->reduction, error))
         return false;
-    if (!measure_darkness(work, (int)(width / ink->reduction * WINDOW_PER_WIDTH / 2), error))
+    if (!suits && !look(work, wanted, &level, ink, error))
         return false;
-    levels level = find_levels(&work->darkness);
-    ink->stroke_width = stroke_width(&work->darkness, level);
 
     if (!pp_image_alloc(&ink->mask, work->grey.width + 2, work->grey.height + 2, error))
         return false;
@@ -340,11 +358,18 @@ static bool binarise_with(planes *work, const pp_image *picture, pp_ink_mask *in
     return keep_writing(&work->darkness, level, ink, error);
 }
 
+/* Flattening compiles all the loops above a second time, with wide vectors. */
+PP_AVX2 __attribute__((flatten)) static bool binarise_avx2(planes *work, const pp_image *picture,
+                                                           pp_ink_mask *ink, pp_error *error)
+{
+    return binarise_with(work, picture, ink, error);
+}
+
 bool pp_binarise(const pp_image *picture, pp_ink_mask *ink, pp_error *error)
 {
     planes work = {0};
     *ink = (pp_ink_mask){0};
-    bool ok = binarise_with(&work, picture, ink, error);
+    bool ok = (pp_cpu_has_avx2() ? binarise_avx2 : binarise_with)(&work, picture, ink, error);
     planes_free(&work);
     return ok;
 }

@@ -15,8 +15,8 @@ static const double thresholds[][PP_LEVELS] = {
     {0.966, 0.886, 0.826}, {1.070, 1.002, 0.914}, {1.077, 1.034, 0.979},
     {1.083, 1.044, 1.015}, {1.084, 1.053, 1.034},
 };
-/* Turns a score into log odds so steeply that a reference is an outlier from about 1.2 on. */
-static const double ODDS_SLOPE = 100;
+/* Turns a score into log odds so steeply that a reference is an outlier from about 1.28 on. */
+static const double ODDS_SLOPE = 60;
 /* References that are copies must not lock their writer out, nor unrelated ones let everybody in. */
 static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.7;
 /* In radii. A straight line has 3.46. */

@@ -10,12 +10,12 @@ TIMEFORMAT='%3U %3S'
 report() {
     local label=$1 count=$2
     shift 2
-    { time "$@" >/dev/null || (($? == 1)); } 2>&1 |
+    { time "$@" >/dev/null 2>&3; } 3>&2 2>&1 |
         awk -v label="$label" -v count="$count" '{ printf "%-52s %9.2f ms\n", label, 1000 * ($1 + $2) / count }'
 }
 
 repeat() {
-    for _ in {1..20}; do "$@" || return; done
+    for _ in {1..20}; do "$@" || (($? == 1)) || return; done
 }
 
 awk -v count=5 -v seed=1 -f "$here/../tests/curves.awk" >"$work/curves.pen"
