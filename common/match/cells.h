@@ -48,7 +48,7 @@ typedef struct {
 
 static inline recipe recipe_for(const pp_matching *how, size_t channels, bool weighted)
 {
-    return (recipe){how->method == PP_DPM, how->cost == PP_L1, weighted || how->penalty != 0, channels,
+    return (recipe){how->method != PP_DTW, how->cost == PP_L1, weighted || how->penalty != 0, channels,
                     (real)how->penalty};
 }
 

@@ -30,6 +30,10 @@ void pp_lanes_free(pp_lanes *lanes);
 /* A distance is NAN where single precision does not suffice. */
 void pp_lanes_match(pp_lanes *lanes, const pp_sequence *query, double distances[PP_LANES]);
 
+/* Each sequence has two points or more. */
+bool pp_cdpm(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
+             pp_path *path, pp_error *error);
+
 /* For paths, which are found from the end. */
 bool pp_path_append(pp_path *path, double a, double b, pp_error *error);
 void pp_path_reverse(pp_path *path);

@@ -54,9 +54,16 @@ bool pp_match(const pp_sequence *a, const pp_sequence *b, const pp_matching *how
     if (!pp_match_check(a, b, how, path, error))
         return false;
     *distance = NAN;
-    if (PP_MAX(a->length, b->length) <= PP_FLOAT_POINTS && !pp_sweep_float(a, b, how, distance, path, error))
-        return false;
-    if (isnan(*distance) && !pp_sweep_double(a, b, how, distance, path, error))
+    bool ok = true;
+    if (how->method == PP_CDPM && a->length > 1 && b->length > 1) {
+        ok = pp_cdpm(a, b, how, distance, path, error);
+    } else {
+        if (PP_MAX(a->length, b->length) <= PP_FLOAT_POINTS)
+            ok = pp_sweep_float(a, b, how, distance, path, error);
+        if (ok && isnan(*distance))
+            ok = pp_sweep_double(a, b, how, distance, path, error);
+    }
+    if (!ok)
         return false;
     return isfinite(*distance) ||
            pp_fail(error, "the distance is not a finite number; scale the values down");

@@ -31,9 +31,11 @@ typedef enum { PP_SQUARED, PP_L1 } pp_cost;
 typedef struct {
     pp_matcher method;
     pp_cost cost;
-    double band;    /* the greatest shift, in points of the shorter sequence; 0 for any */
-    double slope;   /* at least 1: the parallelogram of equation 3.10; 0 for none */
-    double penalty; /* added for each step that is not diagonal */
+    double band;     /* the greatest shift, in points of the shorter sequence; 0 for any */
+    double slope;    /* at least 1: the parallelogram of equation 3.10; 0 for none */
+    double penalty;  /* added for each step that is not diagonal */
+    bool exhaustive; /* PP_CDPM searches every cell, also those that its forecast rules out; many times slower
+                      */
 } pp_matching;
 
 typedef struct {

@@ -46,6 +46,22 @@ static double distance_of(const pp_sequence *a, const pp_sequence *b, const pp_m
     return distance;
 }
 
+/* Of the step to points (i, j) that advances a by `down` and b by `across`, straight from the definitions. */
+static double step_cost(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, int i, int j,
+                        int down, int across)
+{
+    require((down == 0 || down == 1) && (across == 0 || across == 1));
+    double cost = 0;
+    for (size_t channel = 0; channel < a->channels; channel++) {
+        const double *x = a->values + channel * a->length, *y = b->values + channel * b->length;
+        double difference =
+            how->method == PP_DTW ? x[i] - y[j] : (x[i] - x[i - down]) - (y[j] - y[j - across]);
+        cost += how->cost == PP_L1 ? fabs(difference) : difference * difference;
+    }
+    cost *= (a->weights ? a->weights[i] : 1) * (b->weights ? b->weights[j] : 1);
+    return down == across ? cost : cost + how->penalty;
+}
+
 static void check_against_reference(const pp_sequence *a, const pp_sequence *b, const pp_matching *how)
 {
     double expected;
@@ -58,10 +74,10 @@ static void check_against_reference(const pp_sequence *a, const pp_sequence *b, 
     const pp_link *links = path.links, *end = &links[path.count - 1];
     require(links->a == 0 && links->b == 0 && end->a + 1 == (double)a->length &&
             end->b + 1 == (double)b->length);
-    double sum = pp_step_cost(a, b, how, 0, 0, 0, 0);
+    double sum = step_cost(a, b, how, 0, 0, 0, 0);
     for (const pp_link *link = links + 1; link <= end; link++)
-        sum += pp_step_cost(a, b, how, (int)link->a, (int)link->b, (int)(link->a - link[-1].a),
-                            (int)(link->b - link[-1].b));
+        sum += step_cost(a, b, how, (int)link->a, (int)link->b, (int)(link->a - link[-1].a),
+                         (int)(link->b - link[-1].b));
     assert_near(sum, expected, 2e-5 * expected);
     pp_path_free(&path);
 }

@@ -6,52 +6,73 @@
 #include "base/memory.h"
 #include "match/region.h"
 
-PP_INLINE double step_cost(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, int i, int j,
-                           int down, int across)
+/* Point after point: the weight, the cost of moving alone, then the values or, for DPM, the displacements. */
+enum { WEIGHT, COST_ALONE, VALUES };
+
+PP_INLINE double cost_of(double difference, pp_cost cost)
 {
-    double cost = 0;
-    for (size_t channel = 0; channel < a->channels; channel++) {
-        const double *x = a->values + channel * a->length, *y = b->values + channel * b->length;
-        double difference =
-            how->method == PP_DTW ? x[i] - y[j] : (x[i] - x[i - down]) - (y[j] - y[j - across]);
-        cost += how->cost == PP_L1 ? fabs(difference) : difference * difference;
-    }
-    cost *= (a->weights ? a->weights[i] : 1) * (b->weights ? b->weights[j] : 1);
-    return down == across ? cost : cost + how->penalty;
+    return cost == PP_L1 ? fabs(difference) : difference * difference;
 }
 
-double pp_step_cost(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, int i, int j,
-                    int down, int across)
+static double *list_points(const pp_sequence *from, const pp_matching *how, pp_error *error)
 {
-    return step_cost(a, b, how, i, j, down, across);
+    double *points = pp_alloc(from->length, (VALUES + from->channels) * sizeof *points, error);
+    for (size_t i = 0; points && i < from->length; i++) {
+        double *point = points + i * (VALUES + from->channels);
+        point[WEIGHT] = from->weights ? from->weights[i] : 1;
+        for (size_t channel = 0; channel < from->channels; channel++) {
+            const double *value = from->values + channel * from->length + i;
+            point[VALUES + channel] = how->method == PP_DTW ? *value : i > 0 ? *value - value[-1] : 0;
+            point[COST_ALONE] += cost_of(point[VALUES + channel], how->cost);
+        }
+    }
+    return points;
+}
+
+/* Replaces the totals of the row above. Column -1 exists. */
+PP_INLINE void relax_row(const pp_matching *how, size_t channels, const double *a, const double *points_of_b,
+                         int first, int last, double *totals)
+{
+    double diagonal = totals[first - 1], left = totals[first - 1] = INFINITY;
+    for (int j = first; j <= last; j++) {
+        const double *b = points_of_b + (size_t)j * (VALUES + channels);
+        double cost = 0, weight = a[WEIGHT] * b[WEIGHT];
+        for (size_t channel = 0; channel < channels; channel++)
+            cost += cost_of(a[VALUES + channel] - b[VALUES + channel], how->cost);
+        double both = diagonal + weight * cost;
+        double down = totals[j] + (weight * (how->method == PP_DTW ? cost : a[COST_ALONE]) + how->penalty);
+        double across = left + (weight * (how->method == PP_DTW ? cost : b[COST_ALONE]) + how->penalty);
+        diagonal = totals[j];
+        double early = PP_MIN(down, both);
+        totals[j] = left = PP_MIN(early, across);
+    }
 }
 
 bool pp_match_reference(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
                         pp_error *error)
 {
-    int rows = (int)a->length, columns = (int)b->length,
-        *first = pp_alloc(2 * a->length, sizeof *first, error);
-    double *totals = pp_alloc(b->length, sizeof *totals, error);
-    bool ok = first && totals;
+    int *first = pp_alloc(2 * a->length, sizeof *first, error);
+    double *totals = pp_alloc(b->length + 1, sizeof *totals, error);
+    double *one = list_points(a, how, error), *other = list_points(b, how, error);
+    bool ok = first && totals && one && other;
     if (ok) {
-        int *last = first + rows;
-        pp_region_bounds(how, rows, columns, first, last);
-        for (int i = 0; i < rows; i++) {
-            double diagonal = first[i] > 0 ? totals[first[i] - 1] : 0, left = INFINITY;
-            for (int j = first[i]; j <= last[i]; j++) {
-                double best = i + j == 0 ? step_cost(a, b, how, 0, 0, 0, 0) : INFINITY;
-                double both = i > 0 && j > first[i - 1] && j <= last[i - 1] + 1
-                                  ? diagonal + step_cost(a, b, how, i, j, 1, 1)
-                                  : best;
-                double down = i > 0 && j <= last[i - 1] ? totals[j] + step_cost(a, b, how, i, j, 1, 0) : best;
-                double across = j > first[i] ? left + step_cost(a, b, how, i, j, 0, 1) : best;
-                diagonal = totals[j];
-                totals[j] = left = PP_MIN(across, PP_MIN(down, both));
-            }
+        int *last = first + a->length;
+        pp_region_bounds(how, (int)a->length, (int)b->length, first, last);
+        for (size_t j = 1; j <= b->length; j++)
+            totals[j] = INFINITY;
+        for (size_t i = 0; i < a->length; i++) {
+            const double *point = one + i * (VALUES + a->channels);
+            /* With constants, the thesis's case is as quick as a program made for it alone. */
+            if (how->method == PP_DPM && how->cost == PP_SQUARED && how->penalty == 0 && a->channels == 2)
+                relax_row(&(pp_matching){.method = PP_DPM}, 2, point, other, first[i], last[i], totals + 1);
+            else
+                relax_row(how, a->channels, point, other, first[i], last[i], totals + 1);
         }
-        *distance = totals[columns - 1];
+        *distance = totals[b->length];
     }
     free(first);
     free(totals);
+    free(one);
+    free(other);
     return ok;
 }

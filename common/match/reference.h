@@ -8,8 +8,4 @@
 bool pp_match_reference(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
                         pp_error *error);
 
-/* The cost of the step to points (i, j) that advances a by `down` and b by `across`, each 0 or 1. */
-double pp_step_cost(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, int i, int j,
-                    int down, int across);
-
 #endif
