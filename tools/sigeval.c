@@ -162,8 +162,11 @@ static void print_rates(const pp_rates *rates, const char *prefix, bool by_write
     if (by_writer && !isnan(rates->writer_eer.value))
         print_estimate(prefix, "writer_eer", rates->writer_eer);
     printf("%sthreshold\t%.10g\n", prefix, turned(rates->threshold));
-    for (size_t i = 0; i < far_count; i++)
-        printf("%sfrr_at_far_%g\t%.3f\n", prefix, fars[i], 100 * pp_rates_at_far(rates, fars[i] / 100).frr);
+    for (size_t i = 0; i < far_count; i++) {
+        pp_operating_point point = pp_rates_at_far(rates, fars[i] / 100);
+        printf("%sfrr_at_far_%g\t%.3f\n", prefix, fars[i], 100 * point.frr);
+        printf("%sthreshold_at_far_%g\t%.10g\n", prefix, fars[i], turned(point.threshold));
+    }
 }
 
 static void print_decisions(const pp_outcome *outcome)

@@ -8,8 +8,7 @@ enum { DECIMALS = 6 };
 bool pp_alignment_record(pp_record *record, const pp_curve *a, const pp_curve *b, const pp_path *path,
                          pp_error *error)
 {
-    if (!pp_header_add_columns(&record->header, "i j ta tb xa ya xb yb", error) ||
-        !pp_header_set(&record->header, "plot", "alignment xa ya xb yb", error))
+    if (!pp_header_set(&record->header, "plot", "alignment xa ya xb yb", error))
         return false;
     /* A single channel is drawn against time. */
     bool planar = a->channels > 1;

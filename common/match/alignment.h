@@ -12,7 +12,9 @@ static inline double pp_value_at(const double *values, double position)
     return part > 0 ? values[index] + part * (values[index + 1] - values[index]) : values[index];
 }
 
-/* Fills a record that has neither columns nor rows yet with a row for each link: the positions i and j, the
+#define PP_ALIGNMENT_COLUMNS "i j ta tb xa ya xb yb"
+
+/* Gives a record with those columns a row for each link: the positions i and j, the
  * times ta and tb, and the first two channels as xa ya xb yb. penplot draws it as an alignment. */
 bool pp_alignment_record(pp_record *record, const pp_curve *a, const pp_curve *b, const pp_path *path,
                          pp_error *error);
