@@ -24,7 +24,7 @@ static void close_nothing(pp_source *source)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pp_error error;
-    fuzz_require(blank.width || pp_frame_alloc(&blank, 2, 2, false, &error));
+    fuzz_require(blank.luma.pixels || pp_frame_alloc(&blank, 2, 2, false, &error));
     pictures_left = PICTURES;
     pp_source source = {read_blank, .close = close_nothing, .rate = 30};
     pp_scan_settings settings = {.times = fuzz_input(data, size), .keep_repeats = true};
