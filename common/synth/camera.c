@@ -205,7 +205,7 @@ static float row_gain(const pp_synth_scene *scene, const pp_synth_shot *shot, do
 PP_INLINE void shoot(pp_synth_camera *camera, const pp_synth_shot *shot, bool vector)
 {
     ground below = ground_of(shot);
-    pp_synth_strip strip;
+    pp_synth_strip strip = {0};
     for (int step = 1; step <= (camera->scene->grey ? 1 : 2); step++) {
         const pp_image *image = plane_of(&camera->frame, step - 1);
         strip.first_plane = step - 1;
