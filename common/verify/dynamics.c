@@ -18,6 +18,7 @@ typedef struct {
     capture kind;
     size_t references; /* for this many or more */
     double thresholds[PP_LEVELS];
+    double most_leniency;        /* that scattered references can earn */
     double bias, weights[TERMS]; /* the signature's gaps, the references' own, and the traits */
 } fusion;
 
@@ -214,10 +215,14 @@ static bool inquire(inquiry *q, const model *m, const pp_record *record, bool wi
 
 static double fuse(const fusion *f, const double *terms)
 {
-    double sum = f->bias;
-    for (size_t i = 0; i < TERMS; i++)
-        sum += f->weights[i] * terms[i];
-    return sum;
+    double sum = f->bias, leniency = 0;
+    for (size_t i = 0; i < TERMS; i++) {
+        if (i / PP_GAPS == 1)
+            leniency -= f->weights[i] * terms[i];
+        else
+            sum += f->weights[i] * terms[i];
+    }
+    return sum - fmin(leniency, f->most_leniency);
 }
 
 static bool score(const void *given, const pp_record *record, pp_score *result, pp_error *error)

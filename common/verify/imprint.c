@@ -7,11 +7,15 @@
 #include "curve/pose.h"
 #include "curve/resample.h"
 #include "curve/sensor.h"
+#include "scan/trace.h"
+#include "shape/compare.h"
+#include "verify/signature.h"
 
 enum { POINTS = PP_IMPRINT_POINTS, CONTACT = 2 * POINTS, OVERSAMPLING = 4, ROUNDS = 6, MARGIN = 3 };
 
 /* Two real signatures have not been seen nearer than 0.03, and a copy at 30 Hz is rarely beyond 0.02. */
 static const double least_limit = 0.01, usual_limit = 0.016, greatest_limit = 0.025;
+static const double fragment_limit = 2e-4;
 static const double least_blur = 0.025; /* seconds: what resampling at a camera's rate may take away */
 
 /* Any two mixtures of a sensor pen's channels tell its records apart. */
@@ -54,9 +58,9 @@ bool pp_imprint_of(pp_imprint *imprint, const pp_record *record, pp_error *error
     if (ok && curve.length > 1) {
         size_t count = (size_t)POINTS * OVERSAMPLING;
         double blur = PP_CLAMP(least_blur / pp_curve_duration(&curve) * POINTS, 0.8, 4) * OVERSAMPLING;
-        ok =
-            pp_resample(&fine, &curve, &(pp_resampling){.interpolation = PP_SPLINE, .count = count}, error) &&
-            pp_curve_smooth(&fine, blur, error) && pp_smooth(fine.pen, count, blur, error);
+        pp_resampling how = {PP_BY_TIME, pp_interpolation_for(&curve, least_blur), .count = count};
+        ok = pp_resample(&fine, &curve, &how, error) && pp_curve_smooth(&fine, blur, error) &&
+             pp_smooth(fine.pen, count, blur, error);
         if (ok)
             condense(imprint, &fine);
     }
@@ -145,10 +149,25 @@ double pp_imprint_distance(const pp_imprint *suspect, const pp_imprint *original
     return least;
 }
 
-double pp_copy_limit(const pp_imprint *references, size_t count)
+double pp_copy_limit(const pp_imprint *references, size_t count, bool fragments)
 {
+    if (fragments)
+        return fragment_limit;
     double limit = count > 2 ? greatest_limit : usual_limit;
     for (size_t i = 1; i < count; i++)
         limit = fmin(limit, 0.5 * pp_imprint_distance(references + i, references + i - 1));
     return fmax(limit, least_limit);
+}
+
+bool pp_is_same_scan(const pp_record *one, const pp_record *other, bool *same, pp_error *error)
+{
+    *same = false;
+    if (!pp_order_is_guessed(one) || !pp_order_is_guessed(other))
+        return true;
+    pp_cloud a, b;
+    double gap = INFINITY;
+    bool ok = pp_cloud_from_record(&a, one, error) && pp_cloud_from_record(&b, other, error) &&
+              (a.length == 0 || b.length == 0 || pp_cloud_gap(&a, &b, &gap, error));
+    *same = gap < PP_COPY_GAP;
+    return ok;
 }

@@ -18,7 +18,11 @@ bool pp_imprint_of(pp_imprint *imprint, const pp_record *record, pp_error *error
  * original's radius. */
 double pp_imprint_distance(const pp_imprint *suspect, const pp_imprint *original);
 
-/* The distance below which a record is a copy. It is less for a writer whose references are very alike. */
-double pp_copy_limit(const pp_imprint *references, size_t count);
+/* The distance below which a record is a copy. It is less for a writer whose references are very alike,
+ * and tiny for fragments, which an affine map can nearly always match. */
+double pp_copy_limit(const pp_imprint *references, size_t count, bool fragments);
+
+/* Another picture of the same ink may be traced in another order, which hides it from the imprints. */
+bool pp_is_same_scan(const pp_record *one, const pp_record *other, bool *same, pp_error *error);
 
 #endif

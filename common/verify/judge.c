@@ -56,6 +56,25 @@ static bool search_history(pp_verdict *verdict, const pp_template *template, con
     return ok;
 }
 
+static void blame_reference(pp_verdict *verdict, const pp_template *template, size_t index)
+{
+    snprintf(verdict->reason, sizeof verdict->reason, "replay: a copy of reference %s",
+             pp_header_id(&template->references.items[index].header));
+}
+
+static bool search_scans(pp_verdict *verdict, const pp_template *template, const pp_record *record,
+                         pp_error *error)
+{
+    for (size_t i = 0; i < template->references.count && !*verdict->reason; i++) {
+        bool same;
+        if (!pp_is_same_scan(record, template->references.items + i, &same, error))
+            return false;
+        if (same)
+            blame_reference(verdict, template, i);
+    }
+    return true;
+}
+
 static bool search_copies(pp_verdict *verdict, const pp_template *template, size_t writer,
                           const pp_record *record, pp_error *error)
 {
@@ -65,13 +84,13 @@ static bool search_copies(pp_verdict *verdict, const pp_template *template, size
     for (size_t i = 0; ok && i < template->references.count; i++)
         if (template->writers[i] == writer)
             ok = pp_imprint_of(originals + count++, template->references.items + i, error);
-    double limit = ok ? pp_copy_limit(originals, count) : 0;
+    double limit = ok ? pp_copy_limit(originals, count, template->method->takes_fragments) : 0;
     for (size_t i = 0, k = 0; ok && k < count && !*verdict->reason; i++)
         if (template->writers[i] == writer && pp_imprint_distance(&suspect, originals + k++) < limit)
-            snprintf(verdict->reason, sizeof verdict->reason, "replay: a copy of reference %s",
-                     pp_header_id(&template->references.items[i].header));
+            blame_reference(verdict, template, i);
     free(originals);
-    return ok && (!pp_has_history(template) || search_history(verdict, template, &suspect, limit, error));
+    return ok && search_scans(verdict, template, record, error) &&
+           (!pp_has_history(template) || search_history(verdict, template, &suspect, limit, error));
 }
 
 bool pp_judge(pp_verdict *verdict, const pp_template *template, size_t writer, const pp_record *record,

@@ -6,11 +6,12 @@
 #include "base/number.h"
 #include "curve/filter.h"
 #include "curve/resample.h"
+#include "curve/sensor.h"
 #include "verify/imprint.h"
 #include "verify/signature.h"
 
-static const double least_turns = 1.3;  /* a line has none, a tick less than one, and a circle one */
-static const double outlier_score = 10; /* log odds of a forgery, against the other references */
+static const double least_turns = 1.3; /* a line has none, a tick less than one, and a circle one */
+static const double outlier_score = 6; /* log odds of a forgery, against the other references */
 
 #define report(review, ...)                   \
     do {                                      \
@@ -60,15 +61,46 @@ static bool check_path(const pp_template *template, size_t index, pp_review *rev
     return ok;
 }
 
+/* A sensor pen records whenever it is touched, so these are common, and harmless. */
+static void drop_false_starts(pp_template *template, const pp_review *review)
+{
+    for (size_t i = review->first_new; i < template->references.count;) {
+        const pp_record *record = template->references.items + i;
+        const char *fault = pp_is_sensor(&record->header) ? pp_sensor_false_start(record) : NULL;
+        if (fault) {
+            report(review, "%s: %s; left out", id_of(template, i), fault);
+            pp_template_remove(template, i);
+        } else {
+            i++;
+        }
+    }
+}
+
+/* Leaves `twin` alone unless an earlier reference is the same as the one at `index`. */
+static bool find_twin(const pp_template *template, const pp_imprint *imprints, size_t index, size_t *twin,
+                      pp_error *error)
+{
+    const pp_record *references = template->references.items;
+    double limit = pp_copy_limit(NULL, 0, template->method->takes_fragments);
+    bool same = false;
+    for (size_t i = 0; i < index && !same; i++) {
+        if (!pp_is_same_scan(references + index, references + i, &same, error))
+            return false;
+        same |= pp_imprint_distance(imprints + index, imprints + i) < limit;
+        if (same)
+            *twin = i;
+    }
+    return true;
+}
+
 static bool drop_duplicates(pp_template *template, pp_review *review, pp_error *error)
 {
     pp_imprint *imprints = pp_alloc(template->references.count, sizeof *imprints, error);
     bool ok = imprints;
     for (size_t i = 0; ok && i < template->references.count;) {
-        ok = pp_imprint_of(imprints + i, template->references.items + i, error);
-        size_t twin = i < review->first_new ? i : 0;
-        while (twin < i && pp_imprint_distance(imprints + i, imprints + twin) >= pp_copy_limit(NULL, 0))
-            twin++;
+        size_t twin = i;
+        ok = pp_imprint_of(imprints + i, template->references.items + i, error) &&
+             (i < review->first_new || find_twin(template, imprints, i, &twin, error));
         if (twin < i)
             report(review, "%s: a duplicate of %s%s", id_of(template, i), id_of(template, twin),
                    review->keep_all ? "" : "; left out");
@@ -124,7 +156,12 @@ static bool drop_outliers(pp_template *template, pp_template *judge, pp_review *
 bool pp_review_and_enrol(pp_template *template, pp_review *review, pp_error *error)
 {
     const pp_records *references = &template->references;
-    if (!references->count || template->method->joint)
+    bool given = references->count;
+    drop_false_starts(template, review);
+    review->refused = given && !references->count;
+    if (review->refused)
+        return true;
+    if (!given || template->method->joint)
         return pp_template_enrol(template, error);
     const pp_method *usual = pp_method_for(references->items);
     for (size_t i = review->first_new; i < references->count; i++) {

@@ -86,10 +86,15 @@ static const char *find_fault(const pp_curve *ink)
     return NULL;
 }
 
+pp_interpolation pp_interpolation_for(const pp_curve *curve, double step)
+{
+    return pp_curve_step(curve) < 0.75 * step ? PP_LINEAR : PP_SPLINE;
+}
+
 static bool even_out(pp_curve *curve, const pp_curve *ink, pp_error *error)
 {
-    if (!pp_resample(curve, ink, &(pp_resampling){.interpolation = PP_SPLINE, .step = PP_SIGNATURE_STEP},
-                     error))
+    pp_resampling how = {PP_BY_TIME, pp_interpolation_for(ink, PP_SIGNATURE_STEP), .step = PP_SIGNATURE_STEP};
+    if (!pp_resample(curve, ink, &how, error))
         return false;
     double *contact = pp_curve_channel(curve, PP_SIGNATURE_CONTACT);
     double *pressure = pp_curve_channel(curve, PP_SIGNATURE_PRESSURE);

@@ -4,7 +4,7 @@
 #ifndef PP_VERIFY_SIGNATURE_H
 #define PP_VERIFY_SIGNATURE_H
 
-#include "curve/curve.h"
+#include "curve/resample.h"
 
 #define PP_SIGNATURE_STEP 0.01 /* seconds */
 
@@ -23,5 +23,8 @@ bool pp_is_pen_path(const pp_record *record);
 
 /* Fills a zeroed signature, whose curve the caller frees whatever the result. */
 bool pp_signature_prepare(pp_signature *signature, const pp_record *record, pp_error *error);
+
+/* Straight lines, which are cheaper, where the points lie closer than `step` anyway; else the spline. */
+pp_interpolation pp_interpolation_for(const pp_curve *curve, double step);
 
 #endif

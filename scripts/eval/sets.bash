@@ -77,3 +77,9 @@ derived_set() {
     fi
     echo "$folder/manifest.tsv"
 }
+
+# left_out ARGUMENT...: the default verifier's error rates, from the top of the source tree.
+left_out() {
+    scripts/need python3-numpy >&2
+    OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B scripts/fit/verify_left_out.py "$@"
+}

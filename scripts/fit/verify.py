@@ -1,6 +1,6 @@
-"""Fits the fusions of the dynamics method, and scores each writer by a fit that leaves that writer out.
+"""Prints the fusions of the dynamics method as C. The terms come from `sigverify --explain`.
 
-verify.sh runs it. The terms come from the tools themselves, through `sigverify --explain`.
+Thresholds are set on scores by fits that leave the scored writer out. verify.sh gives the arguments.
 """
 import argparse
 import random
@@ -16,17 +16,20 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 GENUINE, FORGERY, RANDOM = range(3)
-KIND_NAMES = ["genuine", "forgery", "random"]
 KIND_WEIGHTS = [1, 1, 0.1]
 COUNTS = [1, 2, 3, 5, 8]
 LEVEL_RATES = [0.1, 0.03, 0.005]
+CAUTION = 2 / 3  # so few writers give uncertain rates, and the levels are promises
 RIDGE = 1.5e-3
+LENIENCY_QUANTILE = 0.95
 STRANGERS = 6
 
 # The layout of the terms: see contrast.h and motion.h.
 GAPS = 15
 PRESSURE_GAPS = [13, 14]
 TRAIT_SIGNS = [1, 1, -1, -1]
+TERMS = 2 * GAPS + len(TRAIT_SIGNS)
+UNUSABLE_SCORE = 1000
 
 
 @dataclass
@@ -40,10 +43,12 @@ class Writer:
 class Trials:
     """One row for each questioned signature. Draw 0 has the writer's first references."""
     terms: Array
+    usable: Array
     kind: Array
     draw: Array
     writer: Array
     source: Array
+    file: Array
 
 
 def read_manifest(path: str) -> list[Writer]:
@@ -71,15 +76,18 @@ def measure(references: list[str], questioned: list[str]) -> list[list[float] | 
         if subprocess.run(["sigenroll", "--keep-all", "-o", template, *references],
                           stderr=subprocess.DEVNULL).returncode:
             return [None] * len(questioned)
-        verdicts = subprocess.run(["sigverify", "--allow-copies", "--explain", explanation, template, *questioned],
-                                  stdout=subprocess.PIPE, text=True).stdout.splitlines()
+        verdicts = subprocess.run(["sigverify", "--allow-copies", "--explain", explanation, template,
+                                   *questioned], stdout=subprocess.PIPE, text=True).stdout.splitlines()
         terms = iter(explanation.read_text().split("\n#terms ")[1:])
     return [None if verdict.split("\t")[1] == "unusable"
             else [float(term) for term in next(terms).partition("\n")[0].split()] for verdict in verdicts]
 
 
-def collect(sources: list[str], count: int) -> Trials:
-    """A source is a manifest, or two with a comma: one for the references, one for the questioned."""
+def collect(sources: list[str], count: int, every_stranger: bool = False) -> Trials:
+    """A source is a manifest, or two with a comma: one for the references, one for the questioned.
+
+    With every_stranger, the first draw meets all the other writers' signatures, not just a few.
+    """
     rows = []
     chance = random.Random(count)
     for source in sources:
@@ -89,11 +97,13 @@ def collect(sources: list[str], count: int) -> Trials:
             others = [file for other in writers if other is not writer for file in other.genuine]
             for draw, references in enumerate(draws(owner, count)):
                 taken = {Path(file).name for file in references}
-                groups = [[file for file in writer.genuine if Path(file).name not in taken], writer.forgeries,
-                          chance.sample(others, STRANGERS)]
-                kinds = [kind for kind, group in enumerate(groups) for _ in group]
-                measured = measure(references, sum(groups, []))
-                rows += [(terms, kind, draw, writer.name, source) for terms, kind in zip(measured, kinds) if terms]
+                few = chance.sample(others, STRANGERS)
+                groups = [[file for file in writer.genuine if Path(file).name not in taken],
+                          writer.forgeries, others if every_stranger and draw == 0 else few]
+                labelled = [(file, kind) for kind, group in enumerate(groups) for file in group]
+                measured = measure(references, [file for file, _ in labelled])
+                rows += [(terms or [0.0] * TERMS, bool(terms), kind, draw, writer.name, source, file)
+                         for terms, (file, kind) in zip(measured, labelled)]
     return Trials(*(np.array(column) for column in zip(*rows)))
 
 
@@ -101,7 +111,7 @@ def trial_weights(trials: Trials) -> Array:
     """Each writer counts alike, but for those whom nobody forged; and each kind as KIND_WEIGHTS says."""
     weights = np.zeros(len(trials.kind))
     for name in np.unique(trials.writer):
-        own = trials.writer == name
+        own = (trials.writer == name) & trials.usable
         share = 1 if np.any(own & (trials.kind == FORGERY)) else 0.2
         for kind in np.unique(trials.kind[own]):
             weights[own & (trials.kind == kind)] = share / np.sum(own & (trials.kind == kind))
@@ -127,7 +137,8 @@ def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
         odds = 1 / (1 + np.exp(-np.clip(design @ fitted, -30, 30)))
         slope = design.T @ (weights * (odds - forged)) + ridge * fitted
         free = (fitted > 0) | (slope < 0) | (ridge == 0)
-        curvature = (design[:, free].T * (weights * odds * (1 - odds))) @ design[:, free] + np.diag(ridge[free])
+        moving = design[:, free]
+        curvature = (moving.T * (weights * odds * (1 - odds))) @ moving + np.diag(ridge[free])
         before = fitted.copy()
         fitted[free] -= np.linalg.solve(curvature, slope[free])
         fitted[:-1] = np.maximum(fitted[:-1], 0)
@@ -137,31 +148,34 @@ def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
     return np.append(plain, fitted[-1] - plain @ mean)
 
 
-def fit(trials: Trials, signs: Array) -> tuple[Array, Array]:
-    """The fusion over all writers, and each trial's score by a fusion without its writer."""
-    weights, forged = trial_weights(trials), trials.kind != GENUINE
-    scores = np.zeros(len(forged))
+def fuse(terms: Array, fusion: Array, most_leniency: float) -> Array:
+    """As in dynamics.c."""
+    return np.asarray(terms @ fusion[:-1] + fusion[-1] + np.maximum(leniency(terms, fusion) - most_leniency, 0))
+
+
+def leniency(terms: Array, fusion: Array) -> Array:
+    return np.asarray(-terms[:, GAPS:2 * GAPS] @ fusion[GAPS:2 * GAPS])
+
+
+def fit_rows(trials: Trials, rows: Array, weights: Array, signs: Array) -> tuple[Array, float]:
+    fusion = regress(trials.terms[rows], trials.kind[rows] != GENUINE, weights[rows], signs)
+    return fusion, float(np.quantile(leniency(trials.terms[rows], fusion), LENIENCY_QUANTILE))
+
+
+def score_left_out(trials: Trials, weights: Array, signs: Array) -> Array:
+    """Each trial's score by a fusion that was fitted without its writer."""
+    scores = np.zeros(len(weights))
     for name in np.unique(trials.writer):
-        rest = trials.writer != name
-        fusion = regress(trials.terms[rest], forged[rest], weights[rest], signs)
-        scores[~rest] = trials.terms[~rest] @ fusion[:-1] + fusion[-1]
-    return regress(trials.terms, forged, weights, signs), scores
+        own = trials.writer == name
+        scores[own] = fuse(trials.terms[own], *fit_rows(trials, ~own & trials.usable, weights, signs))
+    return np.where(trials.usable, scores, UNUSABLE_SCORE)
 
 
-def thresholds(trials: Trials, scores: Array) -> list[float]:
+def thresholds(trials: Trials, scores: Array, rows: Array) -> list[float]:
     """For each level, the strictest that any source asks for."""
-    forgeries = [scores[(trials.kind == FORGERY) & (trials.source == source)] for source in np.unique(trials.source)]
-    return [min(float(np.quantile(scores, rate)) for scores in forgeries) for rate in LEVEL_RATES]
-
-
-def write_scores(folder: Path, capture: str, count: int, trials: Trials, scores: Array, limit: float) -> None:
-    """For sigeval --scores. The threshold of the normal level is moved to 0."""
-    for source in np.unique(trials.source):
-        sets = "+".join(Path(manifest).parent.name for manifest in source.split(","))
-        for suffix, chosen in [("", trials.draw == 0), ("-all", trials.draw >= 0)]:
-            lines = [f"{scores[i] - limit:.4f}\t{trials.writer[i]}\t{KIND_NAMES[trials.kind[i]]}\n"
-                     for i in np.flatnonzero(chosen & (trials.source == source))]
-            (folder / f"{capture.lower()}-{count}-{sets}{suffix}.tsv").write_text("".join(lines))
+    forged = rows & (trials.kind == FORGERY) & trials.usable
+    sets = [scores[forged & (trials.source == source)] for source in np.unique(trials.source[forged])]
+    return [min(float(np.quantile(forgeries, CAUTION * rate)) for forgeries in sets) for rate in LEVEL_RATES]
 
 
 def as_c(numbers: Iterable[float]) -> str:
@@ -172,17 +186,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fine", nargs="+", required=True, help="manifests of tablet data with pressure")
     parser.add_argument("--coarse", nargs="+", required=True, help="manifests of camera or low-rate data")
-    parser.add_argument("--scores", type=Path, required=True, help="a folder for the left-out writers' scores")
     arguments = parser.parse_args()
     print("/* Made by `make fit-verify` from SVC2004 (Yeung et al., HKUST) and SigComp2009 (Blankers et al.,\n"
           " * Netherlands Forensic Institute). */\nstatic const fusion fusions[] = {")
     for count in COUNTS:
         fine, coarse = collect(arguments.fine, count), collect(arguments.coarse, count)
         for capture, trials in [("FINE", fine), ("PRESSURE", fine), ("COARSE", coarse)]:
-            fusion, scores = fit(trials, term_signs(count, capture == "PRESSURE"))
-            limits = thresholds(trials, scores)
-            write_scores(arguments.scores, capture, count, trials, scores, limits[1])
-            print(f"{{{capture}, {count}, {{{as_c(limits)}}}, {as_c(fusion[-1:])}, {{{as_c(fusion[:-1])}}}}},")
+            weights, signs = trial_weights(trials), term_signs(count, capture == "PRESSURE")
+            fusion, most_leniency = fit_rows(trials, trials.usable, weights, signs)
+            scores = score_left_out(trials, weights, signs)
+            limits = thresholds(trials, scores, trials.usable)
+            print(f"{{{capture}, {count}, {{{as_c(limits)}}}, {as_c([most_leniency, fusion[-1]])},\n"
+                  f"{{{as_c(fusion[:-1])}}}}},")
     print("};")
 
 
