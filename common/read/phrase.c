@@ -30,52 +30,72 @@ static size_t widest_gap(const pp_gap *gaps, size_t first, size_t last)
     return widest;
 }
 
-/* Appends the readings of the points from `first` up to `end` as one word, unless they are like none. */
-static bool add_word(pp_phrase *phrase, size_t first, size_t end, double *deficit, pp_error *error)
+/* Fills in the best readings of a word's points. Its deficit is INFINITY if none is within `limit`. */
+static bool read_span(pp_phrase *phrase, pp_phrase_word *word, pp_reading *readings, size_t wanted,
+                      double limit, pp_error *error)
 {
-    const pp_curve *whole = &phrase->curve;
     pp_curve part = {0};
-    if (!pp_reserve(&phrase->readings, &phrase->capacity, (phrase->word_count + 1) * phrase->wanted,
-                    sizeof(pp_reading), error) ||
-        !pp_curve_slice(&part, whole, first, end - first, error))
-        return false;
+    size_t found = 0;
+    bool ok = pp_curve_slice(&part, &phrase->curve, word->first, word->end - word->first, error);
     pp_curve_trim_air(&part);
-    pp_reading *readings = readings_of(phrase, phrase->word_count);
-    size_t found;
-    bool ok = pp_word_search_run(phrase->search, &part, readings, phrase->wanted, &found, error);
+    ok = ok && pp_word_search_run(phrase->search, &part, readings, wanted, (float)limit, &found, error);
     pp_curve_free(&part);
-    memset(readings + found, 0, (phrase->wanted - found) * sizeof *readings);
-    *deficit = found ? readings->deficit : INFINITY;
-    phrase->word_count += found > 0;
+    memset(readings + found, 0, (wanted - found) * sizeof *readings);
+    word->best = found ? readings[0] : (pp_reading){.deficit = INFINITY};
     return ok;
 }
 
-/* Appends the best words for the writing between two gaps. */
+/* If the points read as one word within the limit, that replaces the words from `place` on. */
+static bool try_word(pp_phrase *phrase, size_t first, size_t end, size_t place, double limit, double *deficit,
+                     pp_error *error)
+{
+    pp_phrase_word word = {.first = first, .end = end};
+    pp_reading best;
+    if (!pp_reserve(&phrase->words, &phrase->word_capacity, place + 1, sizeof word, error) ||
+        !read_span(phrase, &word, &best, 1, limit, error))
+        return false;
+    if (word.best.word) {
+        phrase->words[place] = word;
+        phrase->word_count = place + 1;
+        *deficit = word.best.deficit;
+    }
+    return true;
+}
+
+/* Appends the best words for the writing between two gaps. Searching far for one word in what may be several
+ * is slow, so it is tried first within the margin alone, and later within what the parts have scored. */
 static bool add_words(pp_phrase *phrase, size_t first, size_t last, int depth, double *deficit,
                       pp_error *error)
 {
     const pp_gap *gaps = phrase->gaps.items;
-    size_t cut = depth < DEEPEST ? widest_gap(gaps, first, last) : 0, whole = phrase->word_count;
-    double margin = cut ? margin_per_height * fmax(certain_gap - gaps[cut].width, 0) : INFINITY;
-    bool may_be_one_word = !cut || (margin > 0 && gaps[last].ink - gaps[first].ink < most_ink);
+    size_t cut = depth < DEEPEST ? widest_gap(gaps, first, last) : 0, place = phrase->word_count;
+    size_t from = gaps[first].point, to = gaps[last].point;
+    double margin = cut ? margin_per_height * fmax(certain_gap - gaps[cut].width, 0) : INFINITY, left, right;
+    bool may_be_one = !cut || (margin > 0 && gaps[last].ink - gaps[first].ink < most_ink);
     *deficit = INFINITY;
-    if (may_be_one_word && !add_word(phrase, gaps[first].point, gaps[last].point, deficit, error))
+    if (may_be_one && !try_word(phrase, from, to, place, margin, deficit, error))
         return false;
-    if (*deficit <= margin)
+    if (!cut || phrase->word_count > place)
         return true;
-
-    size_t parts = phrase->word_count;
-    double left, right;
     if (!add_words(phrase, first, cut, depth + 1, &left, error) ||
         !add_words(phrase, cut, last, depth + 1, &right, error))
         return false;
-    if (left + right + margin < *deficit) {
-        memmove(readings_of(phrase, whole), readings_of(phrase, parts),
-                (phrase->word_count - parts) * phrase->wanted * sizeof(pp_reading));
-        phrase->word_count -= parts - whole;
-        *deficit = left + right + margin;
-    } else if (parts > whole) {
-        phrase->word_count = parts;
+    *deficit = left + right + margin;
+    return !may_be_one || try_word(phrase, from, to, place, *deficit, deficit, error);
+}
+
+static bool list_readings(pp_phrase *phrase, pp_error *error)
+{
+    if (!pp_reserve(&phrase->readings, &phrase->reading_capacity, phrase->word_count * phrase->wanted + 1,
+                    sizeof(pp_reading), error))
+        return false;
+    for (size_t i = 0; i < phrase->word_count; i++) {
+        pp_phrase_word word = phrase->words[i];
+        pp_reading *readings = readings_of(phrase, i);
+        if (phrase->wanted > 1 && !read_span(phrase, &word, readings, phrase->wanted, INFINITY, error))
+            return false;
+        if (phrase->wanted == 1 || !word.best.word)
+            readings[0] = phrase->words[i].best;
     }
     return true;
 }
@@ -94,9 +114,10 @@ bool pp_phrase_read(pp_phrase *phrase, const pp_record *record, pp_error *error)
                                                       : "other sensors");
     double deficit;
     if (phrase->one_word || source != PP_READS_INK)
-        return add_word(phrase, 0, phrase->curve.length, &deficit, error);
+        return try_word(phrase, 0, phrase->curve.length, 0, INFINITY, &deficit, error) &&
+               list_readings(phrase, error);
     return pp_gaps_find(&phrase->gaps, &phrase->curve, narrowest_gap, error) &&
-           add_words(phrase, 0, phrase->gaps.count - 1, 0, &deficit, error);
+           add_words(phrase, 0, phrase->gaps.count - 1, 0, &deficit, error) && list_readings(phrase, error);
 }
 
 static void print_line(const pp_phrase *phrase, const char *id, size_t changed, const pp_reading *change,
@@ -137,6 +158,7 @@ void pp_phrase_print(pp_phrase *phrase, const char *id, FILE *stream)
 
 void pp_phrase_free(pp_phrase *phrase)
 {
+    free(phrase->words);
     free(phrase->readings);
     free(phrase->gaps.items);
     pp_curve_free(&phrase->curve);

@@ -7,14 +7,20 @@
 #include "read/gaps.h"
 #include "read/search.h"
 
+typedef struct {
+    size_t first, end; /* points of the curve */
+    pp_reading best;
+} pp_phrase_word;
+
 /* Zero it, and set the first four. */
 typedef struct {
     pp_word_search *search;
     unsigned source; /* of the search's model */
     size_t wanted;   /* readings of each word */
     bool one_word;
-    pp_reading *readings; /* the result: `wanted` for each word, of which the unused have no word */
-    size_t word_count, capacity;
+    pp_phrase_word *words;
+    pp_reading *readings; /* `wanted` for each word, of which the unused have no word */
+    size_t word_count, word_capacity, reading_capacity;
     pp_curve curve;
     pp_gaps gaps;
 } pp_phrase;

@@ -7,6 +7,7 @@
 
 enum { LANES = PP_MAX_LETTER_STATES };
 static const float first_beam = 30, ample_beam = 200, widest_beam = 1000, impossible = -1e30F;
+static const float tokens_per_beam = 6; /* with more tokens than this allows, the beam narrows for a while */
 
 /* A value for each state of one letter. They fill the last lanes, so every letter ends in the same lane. */
 typedef struct {
@@ -180,11 +181,13 @@ static bool sweep(pp_word_search *search, float beam, float least, pp_error *err
 {
     while (search->token_count)
         search->token_of_node[search->tokens[--search->token_count].node] = 0;
-    float threshold = fmaxf(search->best_entry[0] - beam, least);
+    float width = beam, threshold = fmaxf(search->best_entry[0] - beam, least);
+    size_t crowd = (size_t)(tokens_per_beam * beam);
     if (!branch(search, 0, 0, 0, threshold, error))
         return false;
     for (size_t frame = 0; frame < search->frames.count && search->token_count; frame++) {
-        threshold = fmaxf(advance_all(search, frame, threshold) - beam, least);
+        width = search->token_count > crowd ? 0.8F * width : fminf(1.1F * width, beam);
+        threshold = fmaxf(advance_all(search, frame, threshold) - width, least);
         for (size_t i = 0, count = search->token_count; frame + 1 < search->frames.count && i < count; i++) {
             float score = leaving_score(search, &search->tokens[i]);
             if (score + search->best_entry[frame + 1] >= threshold &&
@@ -215,16 +218,20 @@ static size_t collect(const pp_word_search *search, pp_reading *readings, size_t
     return found;
 }
 
-/* A word that trails the free letters by less than the beam cannot have had a better one pruned. Otherwise
- * the beam widens, while the words found so far bound the search. */
-static bool find_best(pp_word_search *search, pp_reading *readings, size_t wanted, size_t *found,
+/* A word that trails the free letters by less than the beam can hardly have had a better one pruned.
+ * Otherwise the beam widens, while the words found so far bound the search. */
+static bool find_best(pp_word_search *search, pp_reading *readings, size_t wanted, float limit, size_t *found,
                       pp_error *error)
 {
-    float beam = first_beam, least = impossible / 2;
+    float beam = first_beam, least = fmaxf(search->best_entry[0] - limit, impossible / 2);
     while (beam < widest_beam) {
         if (!sweep(search, beam, least, error))
             return false;
         *found = collect(search, readings, wanted);
+        while (*found && readings[*found - 1].deficit > limit)
+            --*found;
+        if (beam >= limit)
+            break;
         if (*found > 0 && *found == wanted) {
             float deficit = readings[wanted - 1].deficit;
             if (deficit < beam || beam >= ample_beam)
@@ -237,7 +244,7 @@ static bool find_best(pp_word_search *search, pp_reading *readings, size_t wante
 }
 
 bool pp_word_search_run(pp_word_search *search, const pp_curve *word, pp_reading *readings, size_t wanted,
-                        size_t *found, pp_error *error)
+                        float limit, size_t *found, pp_error *error)
 {
     *found = 0;
     search->frames.count = 0;
@@ -249,5 +256,5 @@ bool pp_word_search_run(pp_word_search *search, const pp_curve *word, pp_reading
         return false;
     look_ahead(search);
     wanted = PP_MIN(wanted, search->lexicon->entry_count - 1);
-    return search->best_entry[0] < impossible / 2 || find_best(search, readings, wanted, found, error);
+    return search->best_entry[0] < impossible / 2 || find_best(search, readings, wanted, limit, found, error);
 }

@@ -20,8 +20,9 @@ typedef struct pp_word_search pp_word_search;
 pp_word_search *pp_word_search_open(const pp_letter_model *model, const pp_lexicon *lexicon, pp_error *error);
 void pp_word_search_close(pp_word_search *search);
 
-/* Fills at most `wanted` readings, the best first. There are none if the curve is like no word. */
+/* Fills at most `wanted` readings, the best first. Those whose deficit is above `limit` are left
+ * out, which saves time. */
 bool pp_word_search_run(pp_word_search *search, const pp_curve *word, pp_reading *readings, size_t wanted,
-                        size_t *found, pp_error *error);
+                        float limit, size_t *found, pp_error *error);
 
 #endif
