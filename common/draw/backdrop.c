@@ -31,8 +31,9 @@ static cairo_surface_t *to_surface(const pp_frame *frame, bool full_range, pp_er
         for (int x = 0; x < width; x++) {
             float luma = contrast * (pp_image_row(&frame->luma, y)[x] - black), blue = 0, red = 0;
             if (frame->blue.pixels) {
-                blue = saturation * (float)(pp_image_row(&frame->blue, y / 2)[x / 2] - 128);
-                red = saturation * (float)(pp_image_row(&frame->red, y / 2)[x / 2] - 128);
+                int pair = x / 2, row_pair = y / 2;
+                blue = saturation * (pp_image_row(&frame->blue, row_pair)[pair] - 128);
+                red = saturation * (pp_image_row(&frame->red, row_pair)[pair] - 128);
             }
             row[x] = to_byte(luma + 1.402F * red) << 16 | to_byte(luma - 0.344F * blue - 0.714F * red) << 8 |
                      to_byte(luma + 1.772F * blue);
