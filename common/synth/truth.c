@@ -10,7 +10,7 @@ static bool describe_sheet(pp_header *header, const pp_synth_film *film, pp_erro
     char corners[256], sides[64];
     snprintf(corners, sizeof corners, "%.2f,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f", at[0], at[1], at[2], at[3],
              at[4], at[5], at[6], at[7]);
-    snprintf(sides, sizeof sides, "%.2fx%.2f", size[0], size[1]);
+    snprintf(sides, sizeof sides, "%.2f,%.2f", size[0], size[1]);
     return pp_header_set(header, "corners", corners, error) && pp_header_set(header, "sheet", sides, error);
 }
 
