@@ -26,5 +26,7 @@ $1 == "#unit" { next }
     right = (y[rows] - y[at - 2]) * degrees
     printf "%s %.4f %.4f %.4f %d %.2f %.2f %.2f\n", t[at],
         along * cos(roll) + across * sin(roll), across * cos(roll) - along * sin(roll), axial,
-        pen[at] ? press : 180, right * cos(roll) + down * sin(roll) + 3, down * cos(roll) - right * sin(roll) - 2, 0.5
+        pen[at] ? press : 180,
+        right * cos(roll) + down * sin(roll) + 3, down * cos(roll) - right * sin(roll) - 2,
+        0.2 * down * sin(lean)
 }

@@ -71,7 +71,7 @@ static double resonance(const art2_model *model, const double *features)
 /* A reference of rating 0 is left out. */
 static void train(art2_model *model, const double *patterns, const double *ratings)
 {
-    size_t count = model->enrolment->count, epochs = (PRESENTATIONS + count - 1) / count;
+    size_t count = model->enrolment->count;
     for (size_t f = 0; f < model->count; f++) {
         pp_profile profile = pp_profile_of(patterns + f, MAX_FEATURES, ratings, count,
                                            f == 0 ? usual_duration_spread : usual_spread);
@@ -82,10 +82,11 @@ static void train(art2_model *model, const double *patterns, const double *ratin
     for (size_t i = 0; i < count; i++)
         total += ratings[i];
     memset(model->network.weights, 0, sizeof model->network.weights);
-    for (size_t i = 0; i < epochs * count; i++) {
-        encode(input, model, patterns + i % count * MAX_FEATURES);
-        pp_resonance_learn(&model->network, input,
-                           learning_rate * ratings[i % count] * (double)count / total);
+    for (size_t shown = 0; shown < PRESENTATIONS; shown += count) {
+        for (size_t i = 0; i < count; i++) {
+            encode(input, model, patterns + i * MAX_FEATURES);
+            pp_resonance_learn(&model->network, input, learning_rate * ratings[i] * (double)count / total);
+        }
     }
 }
 

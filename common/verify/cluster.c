@@ -79,6 +79,14 @@ bool pp_cluster_load(pp_cluster *cluster, const pp_container *sections, const ch
     return isnormal(cluster->critical) || pp_container_fail(sections, name, error);
 }
 
+const char *pp_cluster_unusable(const pp_cluster *cluster, const pp_features *features)
+{
+    for (size_t f = 0; !features->unusable && f < PP_FEATURES; f++)
+        if (cluster->weights[f] > 0 && isnan(features->values[f]))
+            return "a sensor that worked in the references is dead; check the pen";
+    return features->unusable;
+}
+
 double pp_cluster_offset(const pp_cluster *cluster, const pp_features *features)
 {
     double sum = 0;
@@ -137,8 +145,8 @@ static bool score(const void *model, const pp_record *record, pp_score *result, 
     pp_features features;
     bool ok = pp_questioned_gesture(&gesture, cluster->enrolment, record, error) &&
               pp_features_of_gesture(&features, &gesture, error);
-    *result = (pp_score){.score = NAN, .unusable = gesture.unusable};
-    if (ok && !gesture.unusable) {
+    *result = (pp_score){.score = NAN, .unusable = ok ? pp_cluster_unusable(cluster, &features) : NULL};
+    if (ok && !result->unusable) {
         double distance = sum_least_differences(cluster, &features);
         result->score = distance / cluster->critical * (gesture.sensors ? sensor_scale : 1);
         pp_score_add_field(result, "distance", distance);

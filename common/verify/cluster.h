@@ -23,6 +23,9 @@ bool pp_cluster_enrol(const pp_enrolment *enrolment, pp_container *sections, con
 bool pp_cluster_load(pp_cluster *cluster, const pp_container *sections, const char *name,
                      const pp_enrolment *enrolment, bool local_weights, pp_error *error);
 
+/* A constant string that says why the features cannot be compared with the cluster's, or NULL. */
+const char *pp_cluster_unusable(const pp_cluster *cluster, const pp_features *features);
+
 /* The weighted mean distance from the cluster's centre, in the spreads that the weights stand for. */
 double pp_cluster_offset(const pp_cluster *cluster, const pp_features *features);
 

@@ -184,6 +184,9 @@ static bool judge(const inertial_model *model, const pp_gesture *gesture, pp_sco
     double course[VALUES], least = INFINITY, sum = 0, total = 0, distance;
     if (!pp_features_of_gesture(&features, gesture, error) || !find_course(course, gesture, error))
         return false;
+    result->unusable = pp_cluster_unusable(&model->cluster, &features);
+    if (result->unusable)
+        return true;
     for (size_t i = 0; i < enrolment->count; i++) {
         if (!compare(course, model->courses + i * VALUES, &distance, error))
             return false;

@@ -79,13 +79,19 @@ manifest() {
     done
 }
 
-@test "false starts and other pens are unusable" {
+@test "false starts, dead sensors and other pens are unusable" {
     false_start >start.pen
     keep "2 3 5" "$FELT/ada-6.pen" >other.pen
     for method in inertial cluster art2; do
         sigenroll -f --method "$method" -o ada.sig "$FELT"/ada-[1-3].pen
         run -3 sigverify ada.sig start.pen other.pen
         [[ ${lines[0]} == *unusable*"false start"* && ${lines[1]} == *unusable*"another kind of pen"* ]]
+    done
+    awk '!/^#/ { $6 = $7 = $8 = 0.1 } 1' "$FELT/ada-6.pen" >dead.pen
+    for method in inertial cluster; do
+        sigenroll -f --method "$method" -o ada.sig "$FELT"/ada-[1-3].pen
+        run -3 sigverify ada.sig dead.pen
+        [[ $output == *"is dead"* ]]
     done
     refused "another kind of pen" sigenroll -o mixed.sig "$FELT/ada-1.pen" other.pen
     refused "is for sensor pens" sigenroll --method inertial -o path.sig "$TESTDATA"/ada-[1-3].pen
