@@ -80,6 +80,11 @@ static void convert(const char *path)
     pp_input_close(input);
 }
 
+static bool has_extension(const char *path, const char *extension)
+{
+    return path && strncasecmp(pp_split_file_name(path).extension, extension, strlen(extension)) == 0;
+}
+
 static void apply_options(void)
 {
     import.take = take;
@@ -90,7 +95,9 @@ static void apply_options(void)
     const char *path = destination.path;
     destination.format = choose_format(to, path);
     destination.export.iso_2014 = edition == 1;
-    destination.export.tabs = path && strncasecmp(pp_split_file_name(path).extension, "tsv", 3) == 0;
+    destination.export.tabs = has_extension(path, "tsv");
+    if (to < 0 && (has_extension(path, "svg") || has_extension(path, "png") || has_extension(path, "pdf")))
+        cli_die("%s: pictures are not ink files; draw one with penplot", path);
     if (destination.format != pp_file_formats && !destination.format->write)
         cli_die("%s is read but not written; give another format to --to", destination.format->name);
     if (path && destination.folder)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -23,6 +24,7 @@ struct pp_input {
     int descriptor; /* -1 for memory */
     const unsigned char *memory;
     size_t memory_left;
+    bool may_wait;
     void (*before_wait)(void *);
     void *context;
 
@@ -58,8 +60,11 @@ pp_input *pp_input_open(const char *path, pp_error *error)
     if (!input)
         return NULL;
     input->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (input->descriptor >= 0)
+    struct stat status;
+    if (input->descriptor >= 0) {
+        input->may_wait = fstat(input->descriptor, &status) != 0 || !S_ISREG(status.st_mode);
         return input;
+    }
     pp_error_set(error, "%s: cannot open: %s; check the name", input->name, strerror(errno));
     pp_input_close(input);
     return NULL;
@@ -116,7 +121,7 @@ static ssize_t read_raw(pp_input *input, unsigned char *bytes, size_t size, pp_e
         }
         return (ssize_t)size;
     }
-    if (input->before_wait)
+    if (input->before_wait && input->may_wait)
         input->before_wait(input->context);
     ssize_t count;
     do

@@ -22,7 +22,8 @@ const char *pp_input_name(const pp_input *input);
 /* The number of the line that was read last, from 1. */
 long pp_input_line_number(const pp_input *input);
 
-/* Has `call` run before each read that may wait. A filter flushes its output there. */
+/* Has `call` run before each read that may wait, as one from a pipe does. A filter flushes its output there.
+ */
 void pp_input_before_wait(pp_input *input, void (*call)(void *), void *context);
 
 /* Shows the next bytes without taking them: `wanted` (at most PP_MAX_LINE) or more, fewer only at the end.

@@ -44,17 +44,23 @@ static bool store_choice(const pp_option *option, const char *value)
     return false;
 }
 
+static int count_parts(const pp_option *option)
+{
+    int count = strcmp(option->argument, "WxH") == 0 ? 2 : 1;
+    for (const char *at = option->argument; *at; at++)
+        count += *at == ',';
+    return count;
+}
+
 static bool store_reals(const pp_option *option, const char *value)
 {
-    const char *part = option->argument;
-    for (double *target = option->real;; target++, part++, value++) {
-        value = pp_scan_number(value, target);
-        part = strchr(part, ',');
-        if (!value || !in_range(option, *target) || *value != (part ? ',' : 0))
+    for (int part = 0, count = count_parts(option); part < count; part++, value++) {
+        value = pp_scan_number(value, &option->real[part]);
+        if (!value || !in_range(option, option->real[part]) ||
+            (part + 1 < count ? *value != ',' && *value != 'x' : *value))
             return false;
-        if (!part)
-            return true;
     }
+    return true;
 }
 
 static bool store_integer(const pp_option *option, const char *value)
@@ -82,9 +88,9 @@ static bool store(const pp_option *option, const char *value, pp_error *error)
                                                       option->name, value, option->argument);
     if (option->integer ? store_integer(option, value) : store_reals(option, value))
         return true;
-    const char *wanted = option->integer                 ? "a whole number"
-                         : strchr(option->argument, ',') ? option->argument
-                                                         : "a number";
+    const char *wanted = option->integer           ? "a whole number"
+                         : count_parts(option) > 1 ? option->argument
+                                                   : "a number";
     pp_error_set(error, "--%s: '%s' is not allowed; give %s", option->name, value, wanted);
     if (has_range(option))
         pp_error_set(error, "%s from %.10g to %.10g", error->message, option->min, option->max);
@@ -134,7 +140,7 @@ static void describe_default(const pp_option *option, FILE *stream)
         fprintf(stream, " (default %.*s)", length, word ? word : "");
     } else if (option->text && *option->text) {
         fprintf(stream, " (default %s)", *option->text);
-    } else if (option->integer || (option->real && !strchr(option->argument, ','))) {
+    } else if (option->integer || (option->real && count_parts(option) == 1)) {
         double value = option->integer ? *option->integer : *option->real;
         if (has_range(option))
             fprintf(stream, " [%.10g to %.10g]", option->min, option->max);

@@ -19,7 +19,7 @@ typedef struct {
     const char **text;
     int *choice;     /* the index of the word; negative for no default */
     int *integer;    /* outside the range for no default */
-    double *real;    /* as many as `argument` has parts between commas; NAN for no default */
+    double *real;    /* one for each part of "X,Y" or "WxH"; NAN for no default */
     double min, max; /* both 0: any value */
 } pp_option;
 

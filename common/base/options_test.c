@@ -42,6 +42,7 @@ static void options_are_stored_wherever_they_stand(void **state)
     assert_string_equal(arguments[first], "a");
     assert_string_equal(arguments[first + 1], "b");
     assert_string_equal(arguments[first + 2], "-c");
+    assert_true(parse("--tip 0x240") > 0 && tip[0] == 0 && tip[1] == 240);
 }
 
 static void a_refusal_names_the_value_and_what_is_allowed(void **state)

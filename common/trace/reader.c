@@ -301,8 +301,10 @@ static pp_next find_record_in_any_file(pp_reader *reader, pp_header *header, pp_
         if (next != PP_END)
             return next;
         if (!reader->record_number)
-            return pp_fail_next(error, "%s: the input is empty; give a trajectory",
-                                pp_input_name(reader->input));
+            return pp_fail_next(
+                error, "%s: the input is empty; give a trajectory%s", pp_input_name(reader->input),
+                strcmp(pp_input_name(reader->input), "stdin") == 0 ? ", or see why the tool before sent none"
+                                                                   : "");
         pp_input_close(reader->input);
         reader->input = NULL;
     }

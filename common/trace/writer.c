@@ -103,9 +103,10 @@ static void write_new_fields(pp_writer *writer, const pp_header *header)
     }
 }
 
+/* The buffer has room for this after an #end. Draining it there would show readers a stream that looks whole.
+ */
 static void open_record(pp_writer *writer)
 {
-    make_room(writer);
     writer->end = stpcpy(writer->end, writer->binary ? PP_BINARY_MAGIC : "#penpipe 1\n");
     writer->in_record = writer->used = true;
 }

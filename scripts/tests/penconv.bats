@@ -135,5 +135,6 @@ gives() {
         refused picture penconv --from $format picture
     done
     refused 'not written' penconv --to hwr "$SAMPLES/ink.pen"
+    refused penplot penconv -o a.svg "$SAMPLES/ink.pen"
     refused 'not read' penconv --from xopp empty
 }

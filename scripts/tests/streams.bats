@@ -66,6 +66,18 @@ wait_until() {
     refused 'cut short' penconv out
 }
 
+@test "a kill that cannot be caught, between two files, fails the next tool" {
+    local files=()
+    for _ in $(seq 40); do files+=("$TESTDATA/ada-1.pen"); done
+    mkfifo never
+    penconv "${files[@]}" never >out 3>&- &
+    live=$!
+    wait_until '[ -s out ]'
+    kill -KILL "$live"
+    wait "$live" || true
+    refused 'cut short' penconv out
+}
+
 @test "a kill leaves no temporary file" {
     mkdir folder
     start_live -o folder/a.pen
