@@ -1,5 +1,7 @@
 #include "video/frame.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 bool pp_check_frame_size(long width, long height, pp_error *error)
@@ -43,4 +45,14 @@ void pp_frame_free(pp_frame *frame)
     pp_image_free(&frame->luma);
     pp_image_free(&frame->blue);
     pp_image_free(&frame->red);
+}
+
+void pp_frame_copy(pp_frame *to, const pp_frame *from)
+{
+    for (int plane = 0; plane < 3; plane++) {
+        const pp_image *source = pp_frame_plane(from, plane), *target = pp_frame_plane(to, plane);
+        for (int y = 0; y < target->height; y++)
+            memcpy(pp_image_row(target, y), pp_image_row(source, y), (size_t)target->width);
+    }
+    to->time = from->time;
 }

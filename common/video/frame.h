@@ -31,6 +31,15 @@ void pp_image_free(pp_image *image);
 bool pp_frame_alloc(pp_frame *frame, int width, int height, bool colour, pp_error *error);
 void pp_frame_free(pp_frame *frame);
 
+/* Copies the pixels and the time into a frame of the same size. If `to` has colour, `from` must. */
+void pp_frame_copy(pp_frame *to, const pp_frame *from);
+
+/* 0 is luma, 1 blue and 2 red. */
+static inline const pp_image *pp_frame_plane(const pp_frame *frame, int plane)
+{
+    return plane == 0 ? &frame->luma : plane == 1 ? &frame->blue : &frame->red;
+}
+
 static inline uint8_t *pp_image_row(const pp_image *image, int y)
 {
     return image->pixels + y * image->stride;

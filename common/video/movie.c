@@ -129,7 +129,8 @@ static void feed_decoder(movie_source *movie)
         avcodec_send_packet(movie->decoder, NULL);
     } else if (packet->stream_index == movie->stream->index && packet->size) {
         movie->last_tick = av_sat_add64(packet->dts, packet->duration);
-        movie->cut |= packet->flags & AV_PKT_FLAG_CORRUPT;
+        /* In a transport stream the flag also marks a harmless join, so there the decoder judges. */
+        movie->cut |= packet->flags & AV_PKT_FLAG_CORRUPT && !is_kind(movie, "mpegts");
         movie->damaged |= avcodec_send_packet(movie->decoder, packet) < 0;
     }
     av_packet_unref(packet);

@@ -201,13 +201,24 @@ static bool read_plane(pp_y4m_reader *reader, pp_image *plane, int shift_x, int 
     return true;
 }
 
+/* Two streams joined by cat must not pass for the first alone. */
+static pp_next end_at_mark(pp_y4m_reader *reader, pp_error *error)
+{
+    const unsigned char *bytes;
+    ssize_t size = pp_input_peek(reader->input, 1, &bytes, error);
+    if (size > 0)
+        return pp_fail_next(error, "%s: another video follows the first; give one at a time",
+                            pp_input_name(reader->input));
+    return size < 0 ? PP_FAILED : PP_END;
+}
+
 static pp_next parse_frame_line(pp_y4m_reader *reader, char *line, pp_error *error)
 {
     double time = (double)reader->frame_count / reader->format.rate;
     bool good = strncmp(line, "FRAME", 5) == 0;
     for (char *rest, *word = strtok_r(line, " ", &rest); good && word; word = strtok_r(NULL, " ", &rest)) {
         if (strcmp(word, "XEND") == 0)
-            return PP_END;
+            return end_at_mark(reader, error);
         if (strncmp(word, "XT=", 3) == 0)
             good = pp_parse_number(word + 3, &time) && fabs(time) < 1e9;
         else if (strncmp(word, "XN=", 3) == 0)
