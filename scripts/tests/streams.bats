@@ -98,7 +98,7 @@ wait_until() {
     refused 'limit of 65536 bytes' limited 'yes 1 | tr -d "\n" | penconv'
     refused 'at most 4096' limited 'yes "#a b" | penconv'
     refused 'at most 256 columns' limited 'echo "#columns" c{1..300} | penconv'
-    refused 'inflates over' limited 'printf %9999s | xargs -0 yes | gzip | penconv'
+    refused 'inflates over' limited "yes '$(printf %9999s '')' | gzip | penconv"
     refused 'deeper than the limit' limited 'yes "<ink>" | head -n 100000 | penconv --from inkml'
     refused 'depth' limited 'yes "[" | head -n 100000 | penconv --from signature-pad'
     refused 'past the limit' limited '{ echo "t,x,y"; echo "\""; yes | head -n 200000; } | penconv --from csv'

@@ -17,9 +17,13 @@ libraries() {
         grep -q "^Usage: $tool " help
         sed -n 's/^  \(-., \|    \)--\([a-z0-9-]*\).*/\2/p' help >options
         grep -qx version options
+        pages=("$ROOT/man/$tool.1")
+        # The settings of a verification method are described with the method.
+        [[ $tool != sigenroll && $tool != sigeval ]] || pages+=("$ROOT"/man/*.7)
+        [ -e "${pages[0]}" ] || { echo "$tool.1 is missing" >>lacking && continue; }
         while read -r option; do
             case $option in help | version | threads | binary | no-stage) continue ;; esac
-            grep -q -e "-$option\b" "$ROOT/man/$tool.1" || echo "$tool.1 lacks --$option" >>lacking
+            grep -q -e "-$option\b" "${pages[@]}" || echo "$tool.1 lacks --$option" >>lacking
         done <options
     done
     [ ! -e lacking ] || { cat lacking && false; }
