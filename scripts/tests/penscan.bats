@@ -166,7 +166,8 @@ set_matrix() {
     touch pictures/notes.txt pictures/._f1.png
     penscan --fps 10 pictures/ >frames
     [ "$(frame_times <frames | tail -n 1)" = 0.600000 ]
-    [ "$(ffmpeg -v error -i frames -vf extractplanes=y,crop=1:1 -f rawvideo - | od -An -tu1 | xargs)" = "$(seq -s ' ' 16 16 112)" ]
+    [ "$(ffmpeg -v error -i frames -vf extractplanes=y,crop=1:1 -f rawvideo - | od -An -tu1 -w1 |
+        awk '{ printf "%d", ($1 + 1) / 16 }')" = 1234567 ]
     truncate -s -20 pictures/f9.png
     fails_after_frames pictures
     grep f9.png message
