@@ -50,7 +50,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/common/%.o $(LIBRARY)
 	$(LINK) -lcmocka
 
 # `make check ONLY=penink` runs the tests whose file names hold that word; so do bench and eval.
-only = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(file)),$(file))),$(1))
+only = $(strip $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(file)),$(file))),$(1)))
 
 units: $(call only,$(UNITS))
 	@set -e; for unit in $^; do $$unit; done
