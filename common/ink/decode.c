@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "curve/sensor.h"
 
-enum { DECIMALS = 3, ROWS_BETWEEN_TRIES = 8 };
+enum { DECIMALS = 3, ROWS_BETWEEN_TRIES = 12 };
 static const double close_enough = 1e-4;
 
 bool pp_ink_begin(pp_ink_decoder *decoder, pp_header *header, pp_error *error)

@@ -91,10 +91,12 @@ static double second_layer(const pp_curve *forward, size_t at)
         normal_y += y[at + k] - y[at - 1 - k];
     }
     double length = sqrt(normal_x * normal_x + normal_y * normal_y), activation = 0;
+    normal_x /= length;
+    normal_y /= length;
     bool bends = length > theta * HYSTERESIS; /* a straight line has no normal */
     for (size_t k = 0; bends && k < WIDEST_WINDOW && k < at && at + k < forward->length; k++) {
-        double behind = first_layer(-(x[at - 1 - k] * normal_x + y[at - 1 - k] * normal_y) / length);
-        double ahead = first_layer((x[at + k] * normal_x + y[at + k] * normal_y) / length);
+        double behind = first_layer(-(x[at - 1 - k] * normal_x + y[at - 1 - k] * normal_y));
+        double ahead = first_layer(x[at + k] * normal_x + y[at + k] * normal_y);
         if (k >= HYSTERESIS && behind * ahead == 0)
             break;
         activation += behind * ahead * (double)(WIDEST_WINDOW - k);

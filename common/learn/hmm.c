@@ -9,7 +9,7 @@
 static const double negligible = 1e-140;
 
 /* Scales the weights to sum to 1, and returns what their sum was. */
-static double normalise(double *weights, size_t count)
+PP_INLINE double normalise(double *weights, size_t count)
 {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -23,9 +23,8 @@ static double normalise(double *weights, size_t count)
 }
 
 /* Fills the trellis with the weight of the best path, or of all paths, into each state at each step. */
-PP_INLINE double sweep_forward(const pp_hmm *hmm, bool best_only, double *trellis)
+PP_INLINE double sweep_forward(const pp_hmm *hmm, size_t states, bool best_only, double *trellis)
 {
-    size_t states = hmm->states;
     double log_scale = 0, scale = 1;
     for (size_t step = 0; step < hmm->steps; step++) {
         double *now = trellis + step * states;
@@ -58,18 +57,18 @@ PP_INLINE double sweep_forward(const pp_hmm *hmm, bool best_only, double *trelli
     return log_scale + log(scale);
 }
 
-bool pp_hmm_best_path(const pp_hmm *hmm, int *path, double *work)
+PP_INLINE bool find_best_path(const pp_hmm *hmm, size_t states, int *path, double *work)
 {
-    if (isinf(sweep_forward(hmm, true, work)))
+    if (isinf(sweep_forward(hmm, states, true, work)))
         return false;
     size_t last = hmm->steps - 1;
-    const double *final = work + last * hmm->states;
+    const double *final = work + last * states;
     path[last] = 0;
-    for (size_t i = 1; i < hmm->states; i++)
+    for (size_t i = 1; i < states; i++)
         if (final[i] > final[path[last]])
             path[last] = (int)i;
     for (size_t step = last; step > 0; step--) {
-        const double *before = work + (step - 1) * hmm->states,
+        const double *before = work + (step - 1) * states,
                      *transition = hmm->transition + step * hmm->transition_stride;
         double best = -1;
         for (size_t a = 0; a < hmm->arc_count; a++) {
@@ -84,12 +83,13 @@ bool pp_hmm_best_path(const pp_hmm *hmm, int *path, double *work)
 
 /* The backward pass turns each step's filtered probabilities into smoothed ones: a state's posterior is
  * shared among the arcs into it in proportion to their forward weights. Nothing needs rescaling then. */
-double pp_hmm_posterior(const pp_hmm *hmm, double *posterior, double *arc_uses, double *work)
+PP_INLINE double find_posterior(const pp_hmm *hmm, size_t states, double *posterior, double *arc_uses,
+                                double *work)
 {
-    double log_likelihood = sweep_forward(hmm, false, posterior);
+    double log_likelihood = sweep_forward(hmm, states, false, posterior);
     if (isinf(log_likelihood))
         return log_likelihood;
-    size_t states = hmm->states;
+
     double *share = work, *smoothed = work + states;
     for (size_t step = hmm->steps - 1; step > 0; step--) {
         double *now = posterior + step * states, *before = now - states;
@@ -108,4 +108,17 @@ double pp_hmm_posterior(const pp_hmm *hmm, double *posterior, double *arc_uses, 
         memcpy(before, smoothed, states * sizeof *before);
     }
     return log_likelihood;
+}
+
+/* Given a constant, the compiler unrolls the short loops of a two-state model. */
+bool pp_hmm_best_path(const pp_hmm *hmm, int *path, double *work)
+{
+    return hmm->states == 2 ? find_best_path(hmm, 2, path, work)
+                            : find_best_path(hmm, hmm->states, path, work);
+}
+
+double pp_hmm_posterior(const pp_hmm *hmm, double *posterior, double *arc_uses, double *work)
+{
+    return hmm->states == 2 ? find_posterior(hmm, 2, posterior, arc_uses, work)
+                            : find_posterior(hmm, hmm->states, posterior, arc_uses, work);
 }

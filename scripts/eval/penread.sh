@@ -59,7 +59,7 @@ thin() {
     awk -v n="$1" '$1 == "#penpipe" { keep = records++ % n == 0 } keep'
 }
 
-# Sets the words three to a line, 1.5 times their own deviation in y for each unit of SPACE apart.
+# Sets the words three to a line, SPACE times their own deviation in y apart.
 join_words() {
     awk -v space="$1" '$1 == "#label" { label = label " " $2; n = 0; low = 1e9; high = -1e9; sum = squares = 0 }
         !/^#/ { row[n++] = $0; sum += $3; squares += $3 * $3
@@ -68,7 +68,7 @@ join_words() {
             for (i = 0; i < n; i++) { split(row[i], f, " ")
                 rows = rows (t += 0.01) " " f[2] - low + left " " f[3] - sum / n " " f[4] "\n" }
             rows = rows (t += 0.01) " " high - low + left " 0 0\n"
-            left += high - low + 1.5 * space * sqrt(squares / n - (sum / n) ^ 2)
+            left += high - low + space * sqrt(squares / n - (sum / n) ^ 2)
             if (++words % 3 == 0) {
                 printf "#penpipe 1\n#label%s\n#columns t x y pen\n%s#end\n", label, rows
                 label = rows = ""; t = left = 0 } }'
@@ -115,7 +115,7 @@ for fold in ${FOLDS:-0 1 2 3}; do
             score tablet,new-both "$fold.model" dictionary "$fold.both.pen"
             ;;
         lines)
-            join_words 2.5 <"$fold.writer.pen" >lines.pen
+            join_words 3.75 <"$fold.writer.pen" >lines.pen
             score lines-of-3,new-writer "$fold.model" 5000 lines.pen
             ;;
         sensor)
@@ -126,7 +126,8 @@ for fold in ${FOLDS:-0 1 2 3}; do
             done
             ;;
         camera)
-            thin $(($(labels "$fold.writer.pen" | wc -l) / ${CAMERA_WORDS:-25} + 1)) <"$fold.writer.pen" >chosen.pen
+            count=$(labels "$fold.writer.pen" | wc -l)
+            thin $((count / ${CAMERA_WORDS:-25} + 1)) <"$fold.writer.pen" >chosen.pen
             film chosen.pen "$fold" >"$fold.filmed.pen"
             for lexicon in whole 5000; do
                 score unfilmed,new-writer "$fold.model" $lexicon chosen.pen

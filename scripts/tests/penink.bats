@@ -7,7 +7,7 @@ evidence() {
 }
 
 error_rate() {
-    awk '!/^#/ { rows++; wrong += $4 != $6 } END { print wrong / rows }' "$@"
+    awk '!/^#/ { rows++; wrong += $4 != $6 } END { print wrong / rows }'
 }
 
 # runs RATE COUNT:INK...: a record with COUNT rows of each evidence.
