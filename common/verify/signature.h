@@ -1,6 +1,6 @@
 /* A pen path, made independent of the device that recorded it: even time steps, no unit, and no approach or
- * exit. Each lift is crossed in a straight line, as many devices see nothing there, and the rest see little.
- */
+ * exit. A tablet sees little or nothing in the air, so each lift is crossed in a straight line. A camera sees
+ * the air as well as the paper, and cannot time a lift exactly, so its path is followed throughout. */
 #ifndef PP_VERIFY_SIGNATURE_H
 #define PP_VERIFY_SIGNATURE_H
 
@@ -8,8 +8,8 @@
 
 #define PP_SIGNATURE_STEP 0.01 /* seconds */
 
-/* Contact is 1 on the paper and 0 in the air. */
-enum { PP_SIGNATURE_X, PP_SIGNATURE_Y, PP_SIGNATURE_CONTACT, PP_SIGNATURE_PRESSURE, PP_SIGNATURE_CHANNELS };
+/* Contact is 1 on the paper, 0 where the pen was not followed, and between them in the air. */
+enum { PP_SIGNATURE_X, PP_SIGNATURE_Y, PP_SIGNATURE_PRESSURE, PP_SIGNATURE_CONTACT, PP_SIGNATURE_CHANNELS };
 
 typedef struct {
     pp_curve curve;       /* centred, with a radius of 1 and its long axis along x */
