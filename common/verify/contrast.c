@@ -11,6 +11,7 @@
 
 static const double step_penalty = 0.2 * PP_GUIDES;
 static const double band_share = 0.3;  /* of the shorter signature */
+static const double widest_band = 100; /* steps */
 static const double letter_sigma = 10; /* steps */
 static const double favour_power = 6;  /* how strongly the average leans to the nearest references */
 static const double least_gap = 1e-3;
@@ -27,7 +28,7 @@ typedef struct {
 static bool align(comparison *c, const pp_motion *reference, double *cost, pp_error *error)
 {
     pp_sequence a = pp_sequence_of(&c->motion->guides), b = pp_sequence_of(&reference->guides);
-    pp_matching how = {PP_DTW, PP_L1, .band = 4 + band_share * (double)PP_MIN(a.length, b.length),
+    pp_matching how = {PP_DTW, PP_L1, .band = fmin(4 + band_share * (double)PP_MIN(a.length, b.length), widest_band),
                        .penalty = step_penalty};
     if (!pp_match(&a, &b, &how, cost, &c->path, error))
         return false;

@@ -1,6 +1,6 @@
 #!/bin/bash
 # The same as verify.sh for signatures that were filmed by pensynth and recovered by the capture chain, and
-# for tablet data at a camera's rate. The first run films 1590 signatures, which takes some ten minutes.
+# for tablet data at a camera's rate. The first run films 1233 signatures, which takes some ten minutes.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/eval/sets.bash

@@ -62,7 +62,7 @@ decimate() {
     sigparam --rate 30 --interpolation linear "$1"
 }
 
-# derived_set NAME film|decimate: like signature_set, for the set that the function makes of that one.
+# derived_set NAME film|decimate: like signature_set, for what the function makes of the forged writers.
 # Filming takes some minutes, and is repeated only when the folder is removed.
 derived_set() {
     local original folder=$SETS/$1-$2 take=0 path rest
@@ -72,7 +72,8 @@ derived_set() {
         while IFS=$'\t' read -r path rest; do
             "$2" "$path" $((++take)) >"$folder/${path##*/}" || [[ $? -eq 3 ]] || return
             printf '%s\t%s\n' "$folder/${path##*/}" "$rest"
-        done <"$original" >"$folder/partial.tsv"
+        done < <(awk -F '\t' 'NR == FNR { if ($3 == "forgery") forged[$2]; next } $2 in forged' \
+            "$original" "$original") >"$folder/partial.tsv"
         mv "$folder/partial.tsv" "$folder/manifest.tsv"
     fi
     echo "$folder/manifest.tsv"
