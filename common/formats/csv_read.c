@@ -15,6 +15,8 @@ enum { MAX_TITLE_LINES = 100, IGNORED = -1, LONGEST_STEP_IN_MS = 200 };
 
 /* A later time is a date, not a time within a recording. */
 static const double earliest_date = 1e8;
+/* Seconds. No pen is sampled this slowly, though our own t may be. */
+static const double slow_step = 0.5;
 
 typedef struct {
     const pp_input *input;
@@ -210,13 +212,15 @@ static bool infer_time_unit(table *t, pp_error *error)
     }
     double step = pp_median(steps, count);
     free(steps);
-    if (step < (t->headings[t->time_cell].is_alias ? 0.5 : PP_CSV_DOUBTFUL_STEP)) {
+    if (step < (t->headings[t->time_cell].is_alias ? slow_step : PP_CSV_DOUBTFUL_STEP)) {
         t->seconds = 1;
     } else if (step >= PP_CSV_DOUBTFUL_STEP && step <= LONGEST_STEP_IN_MS) {
         t->seconds = 1e-3;
+    }
+    if (t->seconds > 0 && step >= slow_step) {
         pp_import_note(t->import, t->input,
-                       "times step by %g, so they are taken as milliseconds; --time-unit says otherwise",
-                       step);
+                       "times step by %g, so they are taken as %s; --time-unit says otherwise", step,
+                       t->seconds < 1 ? "milliseconds" : "seconds");
     }
     return !count || t->seconds > 0 ||
            pp_fail(error,

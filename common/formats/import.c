@@ -12,6 +12,9 @@
 
 enum { TIME_DECIMALS = 6 };
 
+/* Seconds. A clock that steps back further was reset. */
+static const double longest_jitter = 0.1;
+
 void pp_import_locate(const pp_input *input, pp_error *error)
 {
     pp_error_set(error, "%s:%ld: %s", pp_input_name(input), pp_input_line_number(input), error->message);
@@ -79,8 +82,12 @@ void pp_import_settle_time(pp_record *record, double unit, bool keep_start)
 {
     size_t count = record->row_count;
     double origin = count && !keep_start ? *pp_record_row(record, 0) : 0;
-    for (size_t i = 0; i < count; i++)
-        *pp_record_row(record, i) = (*pp_record_row(record, i) - origin) * unit;
+    for (size_t i = 0; i < count; i++) {
+        double *time = pp_record_row(record, i), last = i ? *pp_record_row(record, i - 1) : -INFINITY;
+        if ((*time - origin) * unit < last - longest_jitter)
+            origin = *time - (last + 1.0 / PP_USUAL_RATE) / unit;
+        *time = (*time - origin) * unit;
+    }
     for (size_t good = 0, next; good < count; good = next) {
         double from = *pp_record_row(record, good);
         for (next = good + 1; next < count && !(*pp_record_row(record, next) > from);)

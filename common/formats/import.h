@@ -49,7 +49,8 @@ bool pp_import_begin(pp_record *record, const pp_input *input, size_t number, co
 bool pp_import_point(pp_record *record, const double *row, bool starts_stroke, pp_error *error);
 
 /* Turns the first column, in units of `unit` seconds, into seconds, from the first row unless `keep_start`.
- * Times that repeat or step back are spread evenly up to the next one that is later. */
+ * Times that repeat or step back are spread evenly up to the next one that is later, and a clock that was
+ * reset runs on. */
 void pp_import_settle_time(pp_record *record, double unit, bool keep_start);
 
 /* Reads a line of numbers between blanks. Keeps at most `room`, and counts them all. */

@@ -21,7 +21,10 @@ static json_t *load_array(pp_input *input, pp_error *error)
     free(text);
     if (json_array_size(root))
         return root;
-    if (root)
+    if (!root && (!*fault.text || json_error_code(&fault) == json_error_out_of_memory))
+        pp_error_set(error, "%s: out of memory; give a smaller input or allow more memory",
+                     pp_input_name(input));
+    else if (root)
         pp_error_set(error, "%s: holds no ink; give a JSON array of strokes or recordings",
                      pp_input_name(input));
     else

@@ -68,8 +68,11 @@ bool pp_write_xopp(FILE *stream, const pp_record *records, size_t count, pp_expo
     pp_export_lose(export, "time");
     fputs("<?xml version=\"1.0\" standalone=\"no\"?>\n<xournal creator=\"penpipe\" fileversion=\"4\">\n",
           stream);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         write_page(stream, &records[i]);
+        if (pp_mm_in_unit(pp_header_get(&records[i].header, "unit")) == 0)
+            pp_export_lose(export, "the scale");
+    }
     fputs("</xournal>\n", stream);
     return true;
 }

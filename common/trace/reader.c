@@ -209,7 +209,7 @@ static pp_next refuse_field(const pp_reader *reader, const char *field, pp_error
     int length = (int)PP_MIN(strcspn(field, " \t"), (size_t)40);
     const char *advice = (int)strcspn(field, ",;") < length
                              ? "use spaces and decimal points, or read CSV with penconv"
-                             : "give rows of t x y [pen], or convert the file with penconv";
+                             : "give rows of t x y [pen], or convert the file with penconv --from FORMAT";
     pp_error_set(error, "'%.*s' is not a number; %s", length, field, advice);
     return refuse_row(reader, error);
 }

@@ -16,6 +16,8 @@ gives() {
     gives '#id U1S2|#columns t x y pen pressure azimuth altitude|0 100 -200 1 400 1500 700|0.01 110 -210 1 410 1500 700|0.015 120 -220 1 420 1500 700|0.02 130 -230 1 430 1500 700|0.07 140 -240 0 0 1500 700|0.12 150 -250 1 300 1400 600|0.13 160 -260 0 0 1400 600' U1S2.TXT
     printf '3\n0 0 100 0\n1 0 91 1\n2 0 120 1\n' >back.svc
     gives '#id back|#columns t x y pen|0 0 0 1|0.01 1 0 1|0.02 2 0 1' back.svc
+    printf '4\n0 0 9000 0\n1 0 9010 1\n2 0 0 1\n3 0 50 1\n' >reset.svc
+    gives '#id reset|#columns t x y pen|0 0 0 1|0.01 1 0 1|0.02 2 0 1|0.07 3 0 1' reset.svc
 }
 
 @test "hwr: millimetres, and no row at the origin for a pen out of range" {
