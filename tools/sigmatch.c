@@ -12,7 +12,7 @@ enum { DIGITS = 7, DISTANCES_HELD = 1 << 18, LEAST_ROWS = 16 };
 
 static int method, cost, band = -1;
 static double slope = NAN, penalty;
-static bool normalise, exhaustive;
+static bool normalise, exhaustive, scalar;
 static const char *path_file;
 static pp_selection selection;
 static pp_matching matching;
@@ -28,6 +28,7 @@ static const pp_option options[] = {
     {"penalty", 0, "COST", "for each step that is not diagonal", .real = &penalty, .max = 1e30},
     {"weights", 0, "COLUMN", "multiply each point's costs by this column", .text = &selection.weights},
     {"exhaustive", .flag = &exhaustive, .help = "let cdpm search every cell; many times slower"},
+    {"scalar", .flag = &scalar, .help = "run dpm and dtw cell by cell in plain C, for comparison"},
     {"standardise", .flag = &selection.standardise, .help = "bring each channel to mean 0 and deviation 1"},
     {"normalise", .flag = &normalise, .help = "divide the distance by the sum of the lengths"},
     {"path", 'p', "FILE", "write the warping paths there; - puts them in place of the distances",
@@ -148,9 +149,13 @@ int main(int argc, char **argv)
     cli_operands operands = cli_start(&tool, argc, argv);
     if (operands.count != 2)
         cli_die("give two streams, A and B; - is standard input, and cat joins files");
-    matching =
-        (pp_matching){(pp_matcher)method,       (pp_cost)cost, band < 0 ? 0 : fmax(band, PP_NARROWEST_BAND),
-                      isnan(slope) ? 0 : slope, penalty,       exhaustive};
+    matching = (pp_matching){(pp_matcher)method,
+                             (pp_cost)cost,
+                             band < 0 ? 0 : fmax(band, PP_NARROWEST_BAND),
+                             isnan(slope) ? 0 : slope,
+                             penalty,
+                             exhaustive,
+                             scalar};
     pp_collection a = {0}, second = {0},
                   *b = strcmp(operands.paths[0], operands.paths[1]) == 0 ? &a : &second;
     collect(&a, &operands.paths[0]);

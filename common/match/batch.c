@@ -45,7 +45,7 @@ static size_t form_groups(const batch *job, const pp_sequence **sorted, group *g
             points += sorted[i + k]->length;
         /* Within a band, lanes of unlike length do not cover the same columns. */
         double spread = (double)(longest - sorted[i + size - 1]->length);
-        bool pays = job->how->method != PP_CDPM && longest <= PP_FLOAT_POINTS &&
+        bool pays = job->how->method != PP_CDPM && !job->how->scalar && longest <= PP_FLOAT_POINTS &&
                     (double)points > least_filling * PP_LANES * (double)longest &&
                     (job->how->band == 0 || spread < 8 * job->how->band + 2 * PP_LANES);
         groups[count] = (group){sorted + i, pays ? size : 1};

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "match/kernels.h"
+#include "match/reference.h"
 #include "match/region.h"
 
 void pp_path_free(pp_path *path)
@@ -57,6 +58,8 @@ bool pp_match(const pp_sequence *a, const pp_sequence *b, const pp_matching *how
     bool ok = true;
     if (how->method == PP_CDPM && a->length > 1 && b->length > 1) {
         ok = pp_cdpm(a, b, how, distance, path, error);
+    } else if (how->scalar && !path) {
+        ok = pp_match_reference(a, b, how, distance, error);
     } else {
         if (PP_MAX(a->length, b->length) <= PP_FLOAT_POINTS)
             ok = pp_sweep_float(a, b, how, distance, path, error);

@@ -36,6 +36,7 @@ typedef struct {
     double penalty;  /* added for each step that is not diagonal */
     bool exhaustive; /* PP_CDPM searches every cell, also those that its forecast rules out; many times slower
                       */
+    bool scalar;     /* PP_DPM and PP_DTW use reference.h for a distance */
 } pp_matching;
 
 typedef struct {

@@ -15,7 +15,7 @@
 #include "verify/method.h"
 #include "verify/signature.h"
 
-enum { MATCHER, BY, DISTANCE, NO_ROTATE, NO_SCREEN, DUPLICATES };
+enum { MATCHER, BY, DISTANCE, NO_ROTATE, NO_SCREEN, DUPLICATES, OVERSAMPLE };
 enum { HARMONIC = PP_MEASURES };
 
 static const pp_setting settings[] = {
@@ -25,6 +25,7 @@ static const pp_setting settings[] = {
     {"no-rotate", NULL, "do not normalise the rotation", .preset = 0},
     {"no-screen", NULL, "do not reject by duration alone", .preset = 0},
     {"duplicates", "N", "duplicate examples of each reference", .max = 100},
+    {"oversample", "N", "match at so many times as many points", .preset = 1, .min = 1, .max = 8},
     {0},
 };
 
@@ -75,7 +76,7 @@ static bool parameterise(const model *m, pp_curve *curve, size_t duplicate, pp_s
                          pp_error *error)
 {
     double step = m->statistics[STEP];
-    size_t count = (size_t)fmax(round(pp_curve_duration(curve) / step), 1) + 1;
+    size_t count = (size_t)(fmax(round(pp_curve_duration(curve) / step), 1) * m->settings[OVERSAMPLE]) + 1;
     pp_preparation how = {.smoothing = pp_curve_step(curve) < 0.9 * step ? step / 2 : 0,
                           .duplicate = duplicate,
                           .stretch = stretch,
@@ -274,7 +275,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
 const pp_method pp_munich_method = {.name = "munich",
                                     .settings = settings,
                                     .min_references = 2,
-                                    .thresholds = {3, 2, 1},
+                                    .thresholds = {1.8, 1.3, 1.0},
                                     .enrol = enrol,
                                     .load = load,
                                     .release = release,
