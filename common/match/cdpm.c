@@ -6,8 +6,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "match/envelope.h"
-#include "match/guide.h"
+#include "match/crossing.h"
 #include "match/kernels.h"
 
 enum {
@@ -32,8 +31,16 @@ typedef struct {
     int low, high;
 } front;
 
+/* Where a crossing leads, and how far behind the best its images may be. */
+typedef struct {
+    span *edge;
+    double margin;
+} way_out;
+
 typedef struct {
     pp_grid grid;
+    pp_crossings batch;
+    way_out exits[PP_BATCH];
     front now, next;
     const pp_forecast *forecast; /* for `next`; NULL to keep everything */
     double expected;             /* the least prospect on the last front, by which the next is judged */
@@ -42,23 +49,6 @@ typedef struct {
     pp_origin *origins; /* by name */
     size_t name_count, name_capacity;
 } search;
-
-/* The least total that is forecast for a path through a parabola. */
-static double prospect_of(const pp_parabola *parabola, const pp_arc ahead[PP_GUIDE_ARCS])
-{
-    double best = INFINITY;
-    for (const pp_arc *arc = ahead; arc < ahead + PP_GUIDE_ARCS; arc++) {
-        double low = PP_MAX(arc->low, parabola->low), high = PP_MIN(arc->high, parabola->high);
-        if (low < high) {
-            double a = parabola->a + arc->a, b = parabola->b + arc->b;
-            double t = PP_MAX(-b / (2 * a + 1e-30), low);
-            t = PP_MIN(t, high);
-            double total = (a * t + b) * t + parabola->c + arc->c;
-            best = PP_MIN(total, best);
-        }
-    }
-    return best;
-}
 
 static double margin_at(const search *s, int row, int column)
 {
@@ -69,38 +59,46 @@ static double margin_at(const search *s, int row, int column)
     return near_share * near + far_margin + float_share * fabs(s->expected);
 }
 
-/* An edge by which paths leave a cell. */
-typedef struct {
-    size_t first; /* of its parabolas */
-    pp_arc ahead[PP_GUIDE_ARCS];
-    double margin;
-} way_out;
-
-static bool offer(search *s, const way_out *out, const pp_parabola *image, pp_error *error)
+/* Lowers the edges of the next front by the promising images of the batch, and empties it. */
+static bool settle_batch(search *s, pp_error *error)
 {
-    if (s->forecast) {
-        double prospect = prospect_of(image, out->ahead);
-        if (prospect < s->best) {
-            s->best = prospect;
-            s->best_margin = out->margin;
+    pp_crossings *batch = &s->batch;
+    pp_crossings_solve(batch);
+    size_t promising[PP_BATCH * PP_IMAGES], count = 0;
+    for (size_t k = 0; k < batch->count; k++) {
+        double bar = s->expected + s->exits[k].margin, best = s->best;
+        for (int image = 0; image < PP_IMAGES; image++) {
+            promising[count] = k * PP_IMAGES + (size_t)image;
+            count += batch->prospect[image][k] < bar;
+            best = PP_MIN(batch->prospect[image][k], best);
         }
-        if (prospect > s->expected + out->margin)
-            return true;
+        s->best_margin = best < s->best ? s->exits[k].margin : s->best_margin;
+        s->best = best;
     }
-    return pp_envelope_lower(&s->next.parabolas, out->first, image, error);
+    batch->count = 0;
+    pp_parabolas *list = &s->next.parabolas;
+    for (size_t i = 0; i < count; i++) {
+        pp_parabola image = pp_crossings_image(batch, promising[i] / PP_IMAGES, promising[i] % PP_IMAGES);
+        span *edge = s->exits[promising[i] / PP_IMAGES].edge;
+        edge->first = list->count - edge->count;
+        if (!pp_envelope_lower(list, edge->first, &image, error))
+            return false;
+        edge->count = list->count - edge->first;
+    }
+    return true;
 }
 
-static bool carry(search *s, span edge, pp_cell_shape shape, bool turn, const way_out *out, pp_error *error)
+static bool carry(search *s, span edge, pp_cell_shape shape, bool turn, way_out out, const pp_arc *ahead,
+                  pp_error *error)
 {
     /* The envelope grows most cheaply at its end, and a turn may reverse the order. */
-    bool backwards = turn && shape.mixed > 0;
+    bool backwards = turn & (shape.mixed > 0);
     for (size_t i = 0; i < edge.count; i++) {
-        pp_parabola images[PP_IMAGES];
-        size_t count = pp_cross_cell(s->now.parabolas.items + edge.first, edge.count,
-                                     backwards ? edge.count - 1 - i : i, shape, turn, images);
-        for (size_t k = 0; k < count; k++)
-            if (!offer(s, out, &images[k], error))
-                return false;
+        if (s->batch.count == PP_BATCH && !settle_batch(s, error))
+            return false;
+        s->exits[s->batch.count] = out;
+        pp_crossings_add(&s->batch, s->now.parabolas.items + edge.first, edge.count,
+                         backwards ? edge.count - 1 - i : i, shape, turn, ahead);
     }
     return true;
 }
@@ -114,20 +112,19 @@ static bool cross_cell(search *s, int diagonal, int row, pp_error *error)
     double ab = pp_grid_dot(grid, PP_ALONG_A, row, PP_ALONG_B, column);
     const pp_cell_shape shapes[PP_SIDES] = {{aa, bb, ab}, {bb, aa, ab}};
 
-    way_out out = {.margin = margin_at(s, row, column)};
+    double margin = s->forecast ? margin_at(s, row, column) : INFINITY;
     for (int side = 0; side < PP_SIDES; side++) {
         int next_row = row + side;
         if (next_row < grid->low[diagonal + 1] || next_row > grid->high[diagonal + 1])
             continue;
-
-        out.first = s->next.parabolas.count;
+        way_out out = {&s->next.edges[next_row][side], margin};
+        pp_arc ahead[PP_GUIDE_ARCS] = {{0}};
         for (int arc = 0; s->forecast && arc < PP_GUIDE_ARCS; arc++)
-            out.ahead[arc] =
+            ahead[arc] =
                 pp_guide_arc(pp_forecast_at(s->forecast, side, 0, next_row), s->forecast->stride, arc);
         for (int entry = 0; entry < PP_SIDES; entry++)
-            if (!carry(s, s->now.edges[row][entry], shapes[entry], entry != side, &out, error))
+            if (!carry(s, s->now.edges[row][entry], shapes[entry], entry != side, out, ahead, error))
                 return false;
-        s->next.edges[next_row][side] = (span){out.first, s->next.parabolas.count - out.first};
     }
     return true;
 }
@@ -149,6 +146,8 @@ static bool cross_diagonal(search *s, int diagonal, pp_error *error)
     for (int row = s->now.low; row <= s->now.high; row++)
         if (is_live(&s->now, row) && !cross_cell(s, diagonal, row, error))
             return false;
+    if (!settle_batch(s, error))
+        return false;
     while (next->low < next->high && !is_live(next, next->low))
         next->low++;
     while (next->high > next->low && !is_live(next, next->high))
@@ -199,6 +198,18 @@ static bool start(search *s, pp_error *error)
     return true;
 }
 
+/* The best parabola in the last corner. Rounding may have left a worse one on the very last sliver. */
+static const pp_parabola *find_end(const search *s)
+{
+    span edge = s->now.edges[s->grid.rows - 1][PP_ALONG_A];
+    const pp_parabola *parabolas = s->now.parabolas.items + edge.first, *best = &parabolas[edge.count - 1];
+    for (size_t i = 0; i < edge.count; i++)
+        if (parabolas[i].high > 1 - 100 * PP_SLIVER &&
+            pp_parabola_at(&parabolas[i], 1) < pp_parabola_at(best, 1))
+            best = &parabolas[i];
+    return best;
+}
+
 static bool trace_back(const search *s, pp_origin origin, pp_path *path, pp_error *error)
 {
     int row = s->grid.rows - 1, column = s->grid.columns - 1, side = PP_ALONG_A;
@@ -230,9 +241,8 @@ bool pp_cdpm(const pp_sequence *a, const pp_sequence *b, const pp_matching *how,
         ok = advance(&s, diagonal, NULL, error);
     ok = ok && (how->exhaustive || pp_guide(&s.grid, KEPT_CELLS, advance, &s, error));
     if (ok) {
-        span edge = s.now.edges[s.grid.rows - 1][PP_ALONG_A];
-        const pp_parabola *end = &s.now.parabolas.items[edge.first + edge.count - 1];
-        double cost = pp_parabola_at(end, 1), rounding = 1e-13 * s.grid.diagonals;
+        const pp_parabola *end = find_end(&s);
+        double cost = pp_parabola_at(end, 1), rounding = PP_NEGLIGIBLE * s.grid.diagonals;
         *distance = (cost > rounding ? cost : 0) * s.grid.scale;
         ok = !path || trace_back(&s, end->origin, path, error);
     }

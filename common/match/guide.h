@@ -18,9 +18,9 @@ enum { PP_GUIDE_ARCS = 2, PP_GUIDE_PLACES = 2 * PP_GUIDE_ARCS + 1 };
 /* The forecast where no path can go. It is finite, so that arcs can be fitted to it. */
 #define PP_GUIDE_BLOCKED 1e30F
 
-/* a t^2 + b t + c, from place `low` to `high`. */
+/* a t^2 + b t + c, over one of the equal parts of an edge. */
 typedef struct {
-    float low, high, a, b, c;
+    float a, b, c;
 } pp_arc;
 
 /* Arc `index` of an edge whose costs lie `stride` apart. Where they bulge upwards, it is a straight line. */
@@ -31,7 +31,7 @@ PP_INLINE pp_arc pp_guide_arc(const float *costs, size_t stride, int index)
     float end = costs[(size_t)(2 * index + 2) * stride];
     float sag = (start - middle) + (end - middle), a = (sag + fabsf(sag)) * (PP_GUIDE_ARCS * PP_GUIDE_ARCS);
     float b = (end - start) * PP_GUIDE_ARCS - a * (low + high);
-    return (pp_arc){low, high, a, b, start - (a * low + b) * low};
+    return (pp_arc){a, b, start - (a * low + b) * low};
 }
 
 /* For the edges by which a path enters the cells of one diagonal. */

@@ -74,10 +74,11 @@ chapter_4() {
 
 # How far the corridor of CDPM leaves the distance above that of the search of every cell.
 check_corridor() {
-    local files=("$work"/60Hz-*-genuine.pen)
-    cat "${files[0]}" "${files[0]/genuine/forgery}" "${files[1]}" 2>/dev/null |
-        awk 'ends % 3 == 0; $0 == "#end" { ends++ }' >"$work/some.pen" || true
-    paste <(sigmatch -m cdpm "$work/some.pen" "$work/some.pen") <(sigmatch -m cdpm --exhaustive "$work/some.pen" "$work/some.pen") |
+    local every
+    for every in 53 59; do
+        awk -F '\t' -v every="$every" 'NR % every == 0 { print $1 }' "$1" | xargs -d '\n' sigparam --trim --rate 100 >"$work/$every.pen"
+    done
+    paste <(sigmatch -m cdpm "$work"/{53,59}.pen) <(sigmatch -m cdpm --exhaustive "$work"/{53,59}.pen) |
         awk -F '\t' '$6 > 0 { excess = $3 / $6 - 1; off += excess > 1e-4; pairs++; if (excess > worst) worst = excess }
             END { printf "CDPM against --exhaustive: %d of %d pairs differ by more than 1e-4; at most by %.2f%%\n", off, pairs, 100 * worst }'
 }
@@ -94,7 +95,7 @@ for set in svc sigcomp; do
     printf '\n%-44s %18s %10s %7s\n' "$set" "global EER (95%)" per-writer random
     chapter_3
     chapter_4
-    check_corridor
+    check_corridor "$manifest"
     sigeval --method munich --random 0 --write-scores - "$manifest" >>"$work/scores"
 done
 if [[ -f $work/scores ]]; then
