@@ -25,6 +25,7 @@ struct pp_input {
     const unsigned char *memory;
     size_t memory_left;
     bool may_wait;
+    uint64_t file_size; /* 0 if it is not known */
     void (*before_wait)(void *);
     void *context;
 
@@ -63,6 +64,7 @@ pp_input *pp_input_open(const char *path, pp_error *error)
     struct stat status;
     if (input->descriptor >= 0) {
         input->may_wait = fstat(input->descriptor, &status) != 0 || !S_ISREG(status.st_mode);
+        input->file_size = input->may_wait ? 0 : (uint64_t)status.st_size;
         return input;
     }
     pp_error_set(error, "%s: cannot open: %s; check the name", input->name, strerror(errno));
@@ -274,7 +276,7 @@ char *pp_input_read_all(pp_input *input, size_t limit, size_t *size, pp_error *e
         if (count < 0)
             break;
         *size += (size_t)count;
-        if (*size > limit) {
+        if (*size > limit || input->file_size > limit) {
             pp_error_set(error, "%s: is larger than the limit of %zu bytes; split it", input->name, limit);
             break;
         }

@@ -99,6 +99,8 @@ wait_until() {
     refused 'at most 4096' limited 'yes "#a b" | penconv'
     refused 'at most 256 columns' limited 'echo "#columns" c{1..300} | penconv'
     refused 'inflates over' limited "yes '$(printf %9999s '')' | gzip | penconv"
+    truncate -s 1G huge.csv
+    refused 'larger than the limit' limited 'penconv huge.csv'
     refused 'deeper than the limit' limited 'yes "<ink>" | head -n 100000 | penconv --from inkml'
     refused 'depth' limited 'yes "[" | head -n 100000 | penconv --from signature-pad'
     refused 'past the limit' limited '{ echo "t,x,y"; echo "\""; yes | head -n 200000; } | penconv --from csv'
