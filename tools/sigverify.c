@@ -93,6 +93,8 @@ static void verify(pp_gallery *gallery, const pp_record *record, pp_writer *expl
         printf("\t%s", verdict.accepted ? ranks->name : "nobody");
     for (size_t i = 0; i < count && i < (size_t)top && !ranks[i].score.unusable; i++)
         printf("\t%s\t%.6g", ranks[i].name, ranks[i].score.score);
+    if (pp_gallery_identifies(gallery) && !verdict.accepted && !unusable)
+        printf("\tnearest=%s", ranks->name);
     if (unusable || *verdict.reason)
         printf("\treason=%s", unusable ? unusable : verdict.reason);
     printf("%s\n", unusable ? "" : verdict.score.fields);

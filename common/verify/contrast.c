@@ -28,7 +28,8 @@ typedef struct {
 static bool align(comparison *c, const pp_motion *reference, double *cost, pp_error *error)
 {
     pp_sequence a = pp_sequence_of(&c->motion->guides), b = pp_sequence_of(&reference->guides);
-    pp_matching how = {PP_DTW, PP_L1, .band = fmin(4 + band_share * (double)PP_MIN(a.length, b.length), widest_band),
+    pp_matching how = {PP_DTW, PP_L1,
+                       .band = fmin(4 + band_share * (double)PP_MIN(a.length, b.length), widest_band),
                        .penalty = step_penalty};
     if (!pp_match(&a, &b, &how, cost, &c->path, error))
         return false;

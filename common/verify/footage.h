@@ -8,6 +8,9 @@
 /* Whether the record comes from pentrack. */
 bool pp_is_footage(const pp_header *header);
 
+/* Fails for footage whose pen state is still unknown. */
+bool pp_check_footage(const pp_record *record, pp_error *error);
+
 /* Crops the approach and the exit, with any stray strokes on them. */
 void pp_trim_footage(pp_curve *path);
 

@@ -129,7 +129,7 @@ static bool even_out(pp_curve *curve, const pp_curve *ink, pp_error *error)
 bool pp_signature_prepare(pp_signature *signature, const pp_record *record, pp_error *error)
 {
     pp_curve path = {0}, ink = {0};
-    bool ok = read_path(&path, record, &signature->has_pressure, error);
+    bool ok = pp_check_footage(record, error) && read_path(&path, record, &signature->has_pressure, error);
     bool footage = pp_is_footage(&record->header);
     if (ok) {
         if (footage)

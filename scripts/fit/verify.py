@@ -150,7 +150,8 @@ def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
 
 def fuse(terms: Array, fusion: Array, most_leniency: float) -> Array:
     """As in dynamics.c."""
-    return np.asarray(terms @ fusion[:-1] + fusion[-1] + np.maximum(leniency(terms, fusion) - most_leniency, 0))
+    excess = np.maximum(leniency(terms, fusion) - most_leniency, 0)
+    return np.asarray(terms @ fusion[:-1] + fusion[-1] + excess)
 
 
 def leniency(terms: Array, fusion: Array) -> Array:
@@ -187,8 +188,8 @@ def main() -> None:
     parser.add_argument("--fine", nargs="+", required=True, help="manifests of tablet data with pressure")
     parser.add_argument("--coarse", nargs="+", required=True, help="manifests of camera or low-rate data")
     arguments = parser.parse_args()
-    print("/* Made by `make fit-verify` from SVC2004 (Yeung et al., HKUST) and SigComp2009 (Blankers et al.,\n"
-          " * Netherlands Forensic Institute). */\nstatic const fusion fusions[] = {")
+    print("/* Made by `make fit-verify` from SVC2004 (Yeung et al., HKUST) and SigComp2009\n"
+          " * (Blankers et al., Netherlands Forensic Institute). */\nstatic const fusion fusions[] = {")
     for count in COUNTS:
         fine, coarse = collect(arguments.fine, count), collect(arguments.coarse, count)
         for capture, trials in [("FINE", fine), ("PRESSURE", fine), ("COARSE", coarse)]:

@@ -152,3 +152,16 @@ field() {
     mean() { column misfit "$1" | awk '{ sum += $1 } END { print sum / NR }'; }
     holds "$(mean why.pen) > 2 * $(mean fine.pen)"
 }
+
+@test "a stray stroke on a camera's approach is ignored, and a missing penink is named" {
+    # footage STRAY_PEN: the signature after a straight approach, with that pen state in one spot of it.
+    footage() {
+        awk -v stray="$1" '/^#columns/ { $0 = $0 " ink" } /^#/ { print; next }
+            !begun && $4 { for (i = 50; i > 0; i--) print $1 - i / 100, $2 + 2 * i, $3 + i, (i ~ /4[01]/ ? stray : 0), 0 }
+            begun += $4 { print $0, $4 }' "$TESTDATA"/ada-6.pen
+    }
+    [ "$(footage 1 | field 2,3 "$ADA")" = "$(footage 0 | field 2,3 "$ADA")" ]
+    footage 1 | sigverify "$ADA"
+    footage 0 | awk '!/^#/ { $4 = "nan" } 1' >tracked.pen
+    refused "penink" sigverify "$ADA" tracked.pen
+}
