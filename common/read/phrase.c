@@ -7,8 +7,12 @@
 #include "curve/slice.h"
 
 /* In heights of a small letter. */
-static const double narrowest_gap = 1.2, certain_gap = 4, least_ink = 3, most_ink = 250;
-static const double margin_per_height = 60; /* log likelihood, for each height that a gap falls short by */
+static const double narrowest_gap = 0.7, certain_gap = 4, least_ink = 3, most_ink = 250;
+
+/* The margin, in log likelihood for each height by which a gap falls short of certain. A record that is too
+ * long for one word, or has a certain gap, is running text, where gaps between words are common. */
+static const double lone_word_margin = 60, text_margin = 20, lone_word_ink = 150;
+
 enum { DEEPEST = 200 };
 
 static pp_reading *readings_of(const pp_phrase *phrase, size_t word)
@@ -28,6 +32,12 @@ static size_t widest_gap(const pp_gap *gaps, size_t first, size_t last)
             widest = i;
     }
     return widest;
+}
+
+static bool is_running_text(const pp_gaps *gaps)
+{
+    size_t last = gaps->count - 1, widest = widest_gap(gaps->items, 0, last);
+    return gaps->items[last].ink > lone_word_ink || gaps->items[widest].width >= certain_gap;
 }
 
 /* Fills in the best readings of a word's points. Its deficit is INFINITY if none is within `limit`. */
@@ -70,7 +80,7 @@ static bool add_words(pp_phrase *phrase, size_t first, size_t last, int depth, d
     const pp_gap *gaps = phrase->gaps.items;
     size_t cut = depth < DEEPEST ? widest_gap(gaps, first, last) : 0, place = phrase->word_count;
     size_t from = gaps[first].point, to = gaps[last].point;
-    double margin = cut ? margin_per_height * fmax(certain_gap - gaps[cut].width, 0) : INFINITY, left, right;
+    double margin = cut ? phrase->margin * fmax(certain_gap - gaps[cut].width, 0) : INFINITY, left, right;
     bool may_be_one = !cut || (margin > 0 && gaps[last].ink - gaps[first].ink < most_ink);
     *deficit = INFINITY;
     if (may_be_one && !try_word(phrase, from, to, place, margin, deficit, error))
@@ -116,8 +126,10 @@ bool pp_phrase_read(pp_phrase *phrase, const pp_record *record, pp_error *error)
     if (phrase->one_word || source != PP_READS_INK)
         return try_word(phrase, 0, phrase->curve.length, 0, INFINITY, &deficit, error) &&
                list_readings(phrase, error);
-    return pp_gaps_find(&phrase->gaps, &phrase->curve, narrowest_gap, error) &&
-           add_words(phrase, 0, phrase->gaps.count - 1, 0, &deficit, error) && list_readings(phrase, error);
+    if (!pp_gaps_find(&phrase->gaps, &phrase->curve, narrowest_gap, error))
+        return false;
+    phrase->margin = is_running_text(&phrase->gaps) ? text_margin : lone_word_margin;
+    return add_words(phrase, 0, phrase->gaps.count - 1, 0, &deficit, error) && list_readings(phrase, error);
 }
 
 static void print_line(const pp_phrase *phrase, const char *id, size_t changed, const pp_reading *change,

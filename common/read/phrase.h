@@ -23,6 +23,7 @@ typedef struct {
     size_t word_count, word_capacity, reading_capacity;
     pp_curve curve;
     pp_gaps gaps;
+    double margin;
 } pp_phrase;
 
 /* There are no words if nothing in the record is like one. */

@@ -7,6 +7,7 @@
 
 enum { LANES = PP_MAX_LETTER_STATES };
 static const float first_beam = 30, ample_beam = 200, widest_beam = 1000, impossible = -1e30F;
+static const float respelling = 8;      /* the handicap of an entry that is not written as it stands */
 static const float tokens_per_beam = 6; /* with more tokens than this allows, the beam narrows for a while */
 
 /* A value for each state of one letter. They fill the last lanes, so every letter ends in the same lane. */
@@ -198,6 +199,18 @@ static bool sweep(pp_word_search *search, float beam, float least, pp_error *err
     return true;
 }
 
+/* Puts a reading in its place among the `found` so far, if it is good enough. Returns their new number. */
+static size_t rank(pp_reading *readings, size_t found, size_t wanted, pp_reading reading)
+{
+    if (found == wanted && reading.deficit >= readings[found - 1].deficit)
+        return found;
+    size_t place = found < wanted ? found++ : found - 1;
+    for (; place > 0 && readings[place - 1].deficit > reading.deficit; place--)
+        readings[place] = readings[place - 1];
+    readings[place] = reading;
+    return found;
+}
+
 /* Keeps the best of the words that paths have finished, in order, and returns how many. */
 static size_t collect(const pp_word_search *search, pp_reading *readings, size_t wanted)
 {
@@ -205,14 +218,12 @@ static size_t collect(const pp_word_search *search, pp_reading *readings, size_t
     size_t found = 0;
     for (size_t i = 0; i < search->token_count; i++) {
         float score = leaving_score(search, &search->tokens[i]);
-        float deficit = fmaxf(search->best_entry[0] - score, 0);
         uint32_t entry = score > impossible / 2 ? lexicon->nodes[search->tokens[i].node].entry : 0;
-        for (; entry && (found < wanted || deficit < readings[found - 1].deficit);
-             entry = lexicon->entries[entry].next) {
-            size_t place = found < wanted ? found++ : found - 1;
-            for (; place > 0 && readings[place - 1].deficit > deficit; place--)
-                readings[place] = readings[place - 1];
-            readings[place] = (pp_reading){pp_lexicon_word(lexicon, entry), deficit, search->frames.count};
+        for (; entry; entry = lexicon->entries[entry].next) {
+            float deficit =
+                fmaxf(search->best_entry[0] - score, 0) + (lexicon->entries[entry].changes ? respelling : 0);
+            found = rank(readings, found, wanted,
+                         (pp_reading){pp_lexicon_word(lexicon, entry), deficit, search->frames.count});
         }
     }
     return found;

@@ -133,19 +133,23 @@ static bool scale_to_core(pp_curve *ink, pp_curve *even, double zoom)
 static void find_marks(const pp_curve *ink, bool *is_mark)
 {
     const double *x = pp_curve_channel(ink, 0), *y = pp_curve_channel(ink, 1);
-    double front = -INFINITY;
+    double back = INFINITY, front = -INFINITY; /* of the body so far */
     for (size_t first = 0, end; first < ink->length; first = end + 1) {
         end = stroke_end(ink, first);
-        double right = -INFINITY, top = INFINITY, bottom = -INFINITY;
+        double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
         for (size_t i = first; i < end; i++) {
+            left = PP_MIN(left, x[i]);
             right = PP_MAX(right, x[i]);
             top = PP_MIN(top, y[i]);
             bottom = PP_MAX(bottom, y[i]);
         }
         bool floats = bottom < -0.4 && bottom - top < 0.7, goes_back = right < front - 1.2;
-        is_mark[first] = first > 0 && (floats || goes_back);
-        if (!is_mark[first])
-            front = PP_MAX(front, right);
+        bool starts_anew = right < back - 1.2; /* what came before was a stray touch */
+        is_mark[first] = !starts_anew && (floats || goes_back);
+        if (!is_mark[first]) {
+            back = PP_MIN(back, left);
+            front = starts_anew ? right : PP_MAX(front, right);
+        }
     }
 }
 
