@@ -3,9 +3,10 @@
 
 #include <math.h>
 
-/* A score of 1 is this p-value, or this mean angle in radians if that gives more. A model of a long or
- * angular signature is so vague that nothing is untypical of it, and then the angle keeps forgeries out. */
-static const double SIGNIFICANCE = 0.05, WIDEST_ANGLE = 0.9;
+/* A score of 1 is this p-value, or an angle of this many roots of the simulated curves' own, if that gives
+ * more. A model of angular writing is so vague that nothing is untypical of it, and then the angle keeps
+ * forgeries out. It is set for the first half second of real signatures; see scripts/eval/curvature.sh. */
+static const double SIGNIFICANCE = 0.05, WIDEST_ANGLE = 0.62;
 static const char NO_CURVE[] = "the pen does not draw a curve";
 
 enum { SEED, SWEEPS };
@@ -109,9 +110,13 @@ static bool score(const void *model, const pp_record *record, pp_score *result, 
     pp_tangents_from(&tangents, &headings);
     double distances[PP_MOST_ROUNDS], angle = pp_bootstrap_distances(fit->bootstrap, &tangents, distances);
     double p_value = pp_bootstrap_p_value(fit->bootstrap, angle);
-    result->score = fmax(log(p_value) / log(SIGNIFICANCE), angle / WIDEST_ANGLE);
+    double usual = 0;
+    for (int i = 0; i < PP_NULL_CURVES; i++)
+        usual += fit->bootstrap->null.mean[i] / PP_NULL_CURVES;
+    result->score = fmax(log(p_value) / log(SIGNIFICANCE), angle / (WIDEST_ANGLE * sqrt(usual)));
     pp_score_add_field(result, "p", p_value);
     pp_score_add_field(result, "angle", angle);
+    pp_score_add_field(result, "usual", usual);
     pp_score_add_field(result, "rhat", fit->summary.convergence.rhat);
     return true;
 }
@@ -121,7 +126,7 @@ const pp_method pp_curvature_method = {
     .settings = settings,
     .min_references = 2,
     .takes_fragments = true,
-    .thresholds = {1.05, 1, 0.92},
+    .thresholds = {1.15, 1, 0.85},
     .enrol = enrol,
     .load = load,
     .release = release,
