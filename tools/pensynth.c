@@ -3,20 +3,18 @@
 #include <signal.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "cli/cli.h"
 #include "synth/truth.h"
 #include "video/y4m.h"
 
-enum { SMALLEST_SIDE = 32, LARGEST_SIDE = 8192 };
-
 static pp_synth_scene scene;
-static const char *size, *truth_path;
+static double size[2] = {NAN, NAN};
+static const char *truth_path;
 static bool describe;
 
 static const pp_option options[] = {
     {"truth", 't', "FILE", "write the exact tip and pen state of each frame", .text = &truth_path},
-    {"size", 's', "WxH", "the frame, in pixels (default 640x480)", .text = &size},
+    {"size", 's', "WxH", "the frame, in pixels (default 640x480)", .real = size, .min = 32, .max = 8192},
     {"fps", 0, "RATE", "frames a second", .real = &scene.rate, .min = 1, .max = 1000},
     {"grey", .flag = &scene.grey, .help = "leave out the colour"},
     {"exact", .flag = &scene.exact, .help = "take x and y as the frame's pixels"},
@@ -63,18 +61,6 @@ static const pp_option options[] = {
 static const cli_tool tool = {"pensynth", "[OPTION...] [FILE...]",
                               "Renders Y4M footage of a hand that writes the trajectories.",
                               .options = options};
-
-static void parse_size(void)
-{
-    double width = 0, height = 0;
-    const char *rest = pp_scan_number(size, &width);
-    if (!rest || *rest != 'x' || !pp_parse_number(rest + 1, &height) || width != floor(width) ||
-        height != floor(height) || fmin(width, height) < SMALLEST_SIDE || fmax(width, height) > LARGEST_SIDE)
-        cli_die("--size: '%s' is not allowed; give WxH, such as 1280x720, with sides from %d to %d", size,
-                SMALLEST_SIDE, LARGEST_SIDE);
-    scene.width = (int)width;
-    scene.height = (int)height;
-}
 
 static void print_choice(const pp_option *option)
 {
@@ -154,8 +140,10 @@ int main(int argc, char **argv)
 {
     scene = pp_synth_scene_default();
     cli_operands operands = cli_start(&tool, argc, argv);
-    if (size)
-        parse_size();
+    if (!isnan(size[0])) {
+        scene.width = (int)lround(size[0]);
+        scene.height = (int)lround(size[1]);
+    }
     if (truth_path && strcmp(truth_path, "-") == 0)
         cli_die("--truth: the frames go to standard output; give the truth a file");
     if (!describe)

@@ -43,12 +43,6 @@ static cairo_surface_t *to_surface(const pp_frame *frame, bool full_range, pp_er
     return surface;
 }
 
-static void copy_plane(pp_image *to, const pp_image *from)
-{
-    for (int y = 0; to->pixels && y < from->height; y++)
-        memcpy(pp_image_row(to, y), pp_image_row(from, y), (size_t)from->width);
-}
-
 /* Reads to the end, so that a writer is never cut off, and a stream that was cut short is noticed. */
 static bool choose_frame(pp_y4m_reader *reader, double time, pp_frame *chosen, pp_error *error)
 {
@@ -58,14 +52,9 @@ static bool choose_frame(pp_y4m_reader *reader, double time, pp_frame *chosen, p
     chosen->time = INFINITY;
     pp_frame *frame;
     pp_next next;
-    while ((next = pp_y4m_read(reader, &frame, error)) == PP_ITEM) {
-        if (fabs(frame->time - time) > fabs(chosen->time - time))
-            continue;
-        copy_plane(&chosen->luma, &frame->luma);
-        copy_plane(&chosen->blue, &frame->blue);
-        copy_plane(&chosen->red, &frame->red);
-        chosen->time = frame->time;
-    }
+    while ((next = pp_y4m_read(reader, &frame, error)) == PP_ITEM)
+        if (isnan(time) || fabs(frame->time - time) < fabs(chosen->time - time))
+            pp_frame_copy(chosen, frame);
     return next == PP_END;
 }
 

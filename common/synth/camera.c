@@ -87,11 +87,6 @@ static ground ground_of(const pp_synth_shot *shot)
     return below;
 }
 
-PP_INLINE const pp_image *plane_of(const pp_frame *frame, int plane)
-{
-    return plane == 0 ? &frame->luma : plane == 1 ? &frame->blue : &frame->red;
-}
-
 /* Bilinear, along a slightly slanted row. */
 PP_INLINE void sample_drifted(float *values, const pp_image *image, const ground_layer *layer,
                               const pp_synth_strip *strip, float zero)
@@ -129,7 +124,7 @@ PP_INLINE void sample_drifted(float *values, const pp_image *image, const ground
 
 PP_INLINE void sample(float *values, const ground_layer *layer, const pp_synth_strip *strip, int plane)
 {
-    const pp_image *image = plane_of(layer->picture, plane);
+    const pp_image *image = pp_frame_plane(layer->picture, plane);
     float zero = plane ? 128 : 0;
     if (!layer->still) {
         sample_drifted(values, image, layer, strip, zero);
@@ -182,7 +177,7 @@ PP_INLINE void develop(pp_synth_camera *camera, const pp_synth_strip *strip, flo
     float zero = chroma ? 128.5F : 16.5F, noise = (float)camera->scene->noise / strip->step;
     gain *= chroma ? 224 / 255.0F : 219 / 255.0F;
     for (int plane = 0; plane < strip->planes; plane++) {
-        const pp_image *image = plane_of(&camera->frame, strip->first_plane + plane);
+        const pp_image *image = pp_frame_plane(&camera->frame, strip->first_plane + plane);
         const float *values = strip->values[plane];
         const float *specks = camera->noise + gsl_rng_get(camera->random) % PP_NOISE_SIZE;
         uint8_t *pixels = pp_image_row(image, strip->row) + strip->column;
@@ -207,7 +202,7 @@ PP_INLINE void shoot(pp_synth_camera *camera, const pp_synth_shot *shot, bool ve
     ground below = ground_of(shot);
     pp_synth_strip strip = {0};
     for (int step = 1; step <= (camera->scene->grey ? 1 : 2); step++) {
-        const pp_image *image = plane_of(&camera->frame, step - 1);
+        const pp_image *image = pp_frame_plane(&camera->frame, step - 1);
         strip.first_plane = step - 1;
         strip.planes = step;
         strip.step = (float)step;

@@ -17,18 +17,13 @@ typedef struct {
     double width, opacity;
 } line_style;
 
-static pp_image *plane_of(pp_frame *frame, int plane)
-{
-    return plane == 0 ? &frame->luma : plane == 1 ? &frame->blue : &frame->red;
-}
-
 static uint8_t stored(pp_synth_colour colour, int plane)
 {
     return (uint8_t)PP_CLAMP(colour.plane[plane] + (plane ? 128.5F : 0.5F), 0, 255);
 }
 
 /* In the plane's pixels. A pixel keeps the strongest mark made on it, so the joints of a line do not show. */
-static void mark_plane(pp_image *image, const pp_image *clean, double complex from, double complex to,
+static void mark_plane(const pp_image *image, const pp_image *clean, double complex from, double complex to,
                        float radius, float softness, float colour, float opacity)
 {
     float x0 = (float)creal(from), y0 = (float)cimag(from), dx = (float)creal(to) - x0,
@@ -64,9 +59,9 @@ static void mark(pp_synth_page *page, double complex from, double complex to, co
     for (int plane = 0; plane < (scene->grey ? 1 : 3); plane++) {
         double step = plane ? 2 : 1;
         double complex origin = (1 + I) * ((step - 1) / 2 - page->margin);
-        mark_plane(plane_of(&page->inked, plane), plane_of(&page->clean, plane), (start - origin) / step,
-                   (end - origin) / step, (float)(radius / step), (float)fmax(softness / step, 2),
-                   stored(style->colour, plane), (float)style->opacity);
+        mark_plane(pp_frame_plane(&page->inked, plane), pp_frame_plane(&page->clean, plane),
+                   (start - origin) / step, (end - origin) / step, (float)(radius / step),
+                   (float)fmax(softness / step, 2), stored(style->colour, plane), (float)style->opacity);
     }
 }
 
@@ -151,16 +146,8 @@ static void fill(pp_frame *frame, const pp_synth_scene *scene, const double rgb[
         }
     }
     for (int plane = 1; plane < 3 && !scene->grey; plane++) {
-        pp_image *image = plane_of(frame, plane);
+        const pp_image *image = pp_frame_plane(frame, plane);
         memset(image->pixels, stored(colour, plane), (size_t)image->stride * image->height);
-    }
-}
-
-static void copy_frame(pp_frame *to, pp_frame *from)
-{
-    for (int plane = 0; plane < 3 && plane_of(from, plane)->pixels; plane++) {
-        const pp_image *image = plane_of(from, plane);
-        memcpy(plane_of(to, plane)->pixels, image->pixels, (size_t)image->stride * image->height);
     }
 }
 
@@ -212,7 +199,7 @@ bool pp_synth_page_init(pp_synth_page *page, const pp_synth_scene *scene, double
         print_form(page, random);
     if (scene->paper == PP_USED)
         scribble(page);
-    copy_frame(&page->clean, &page->inked);
+    pp_frame_copy(&page->clean, &page->inked);
     return true;
 }
 
@@ -232,5 +219,5 @@ void pp_synth_page_write(pp_synth_page *page, double complex from, double comple
 
 void pp_synth_page_wipe(pp_synth_page *page)
 {
-    copy_frame(&page->inked, &page->clean);
+    pp_frame_copy(&page->inked, &page->clean);
 }

@@ -11,7 +11,7 @@ enum { AIR_KNOTS = 12, HEIGHT = 2 };
 
 static const double STEP = 0.002, DOT_TIME = 0.02, RISE_TIME = 0.07, LONGEST_DURATION = 7200; /* seconds */
 static const double QUICKEST_LIFT = 0.03, FASTEST_IN_AIR = 800; /* seconds; millimetres a second */
-static const double USUAL_WIDTH = 60, WIDEST_WRITING = 2000;   /* millimetres */
+static const double USUAL_WIDTH = 60, WIDEST_WRITING = 2000;    /* millimetres */
 
 static double complex point_of(const pp_curve *curve, size_t index)
 {
