@@ -73,7 +73,7 @@ static bool keep_points(pp_curve *kept, const pp_curve *path, bool follows_air, 
         double step = shorten_pause(path->t[row] - before);
         bool in_air = path->pen[row] == 0;
         lifted |= in_air;
-        if ((in_air && !follows_air) || (count && step < crowded * usual))
+        if ((in_air && !follows_air) || (count && path->t[row] - before < crowded * usual))
             continue;
         if (count) {
             kept->t[count] = kept->t[count - 1] + step;
