@@ -16,8 +16,8 @@ typedef struct {
 /* Both clouds must already be turned alike, to within some 20 degrees. */
 bool pp_cloud_compare(const pp_cloud *moving, const pp_cloud *fixed, pp_cloud_match *match, pp_error *error);
 
-/* Two pictures of one signature have a gap below this; no hand repeats itself so closely. */
-#define PP_COPY_GAP 0.017
+/* Two fair pictures of one signature have a gap below this; a steady hand leaves more than twice as much. */
+#define PP_COPY_GAP 0.008
 
 /* Lays one cloud on the other, at any angle but without bending, and gives the distance, in radii, within
  * which three quarters of its ink then lie. */
