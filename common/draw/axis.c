@@ -57,7 +57,7 @@ size_t pp_axis_ticks(const pp_axis *axis, double spacing, pp_tick ticks[PP_MAX_T
         }
         return count;
     }
-    double wanted = PP_CLAMP(fabs(axis->end - axis->start) / spacing, 3, PP_MAX_TICKS - 1);
+    double wanted = PP_CLAMP(fabs(axis->end - axis->start) / spacing, 5, PP_MAX_TICKS - 1);
     double step = round_step((axis->high - axis->low) / wanted), first = ceil(axis->low / step);
     for (; count < PP_MAX_TICKS && (first + (double)count) * step <= axis->high; count++) {
         ticks[count].value = (first + (double)count) * step;
