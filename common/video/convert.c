@@ -56,6 +56,23 @@ static pp_image plane_of(const AVFrame *decoded, int plane)
                       (decoded->height + shift) >> shift, decoded->linesize[plane]};
 }
 
+/* For the 10-bit video of phones. libswscale would dither, which is slower and only adds noise. */
+static void drop_two_bits(const AVFrame *decoded, const pp_frame *to)
+{
+    for (int plane = 0; plane < 3; plane++) {
+        pp_image image = *pp_frame_plane(to, plane);
+        for (int y = 0; y < image.height; y++) {
+            const uint16_t *restrict from =
+                (const void *)(decoded->data[plane] + y * decoded->linesize[plane]);
+            uint8_t *restrict row = pp_image_row(&image, y);
+            for (int x = 0; x < image.width; x++) {
+                int16_t rounded = (int16_t)((uint16_t)(from[x] + 2) >> 2);
+                row[x] = (uint8_t)(rounded > 255 ? 255 : rounded);
+            }
+        }
+    }
+}
+
 bool pp_convert_decoded(pp_converter *converter, const AVFrame *decoded, pp_frame *view, bool *full_range,
                         pp_error *error)
 {
@@ -73,7 +90,9 @@ bool pp_convert_decoded(pp_converter *converter, const AVFrame *decoded, pp_fram
         if (!pp_frame_reshape(&converter->buffer, decoded->width, decoded->height, colour, error))
             return false;
         *view = converter->buffer;
-        return run_scaler(converter, decoded, view, error);
+        if (layout != AV_PIX_FMT_YUV420P10)
+            return run_scaler(converter, decoded, view, error);
+        drop_two_bits(decoded, view);
     }
     return true;
 }

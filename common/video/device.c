@@ -188,7 +188,7 @@ static bool is_better(const pp_camera_mode *mode, const pp_camera_mode *other)
 const pp_camera_mode *pp_device_best_mode(const pp_device *device, const pp_camera_settings *settings)
 {
     const pp_camera_mode *best = NULL;
-    for (size_t i = 0; i < device->mode_count; i++) {
+    for (size_t i = 0; device->modes && i < device->mode_count; i++) {
         const pp_camera_mode *mode = &device->modes[i];
         if ((!settings->width || (mode->width == settings->width && mode->height == settings->height)) &&
             (!settings->rate || fabs(pp_mode_rate(mode) / settings->rate - 1) < 0.01) &&

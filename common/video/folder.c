@@ -1,9 +1,10 @@
-/* A folder of PNG files as a video. As many are decoded at once as there are threads. */
+/* A folder of PNG files as a video. Threads decode the next few while one is being written. */
 #include "video/source.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
 
@@ -12,17 +13,27 @@
 #include "base/text.h"
 #include "video/png.h"
 
-enum { MAX_BATCH = 16 };
+enum { MAX_JOBS = 16 };
+
+typedef struct folder_source folder_source;
 
 typedef struct {
+    const folder_source *folder;
+    const char *name;
+    pthread_t thread;
+    bool running;
+    pp_frame frame; /* empty if the error says why */
+    pp_error error;
+} png_job;
+
+struct folder_source {
     pp_source source;
     char *path;
     bool colour;
     struct dirent **entries;
-    int count, next, batch;
-    pp_frame frames[MAX_BATCH]; /* empty where the error beside it says why */
-    pp_error errors[MAX_BATCH];
-} folder_source;
+    int count, started, given, job_count;
+    png_job jobs[MAX_JOBS];
+};
 
 static int is_png(const struct dirent *entry)
 {
@@ -51,44 +62,57 @@ static int natural_order(const struct dirent **first, const struct dirent **seco
     return order ? order : strcmp((*first)->d_name, (*second)->d_name);
 }
 
-static void decode_batch(folder_source *folder)
+static void *decode(void *argument)
 {
-    int count = PP_MIN(folder->batch, folder->count - folder->next);
-#pragma omp parallel for num_threads(count)
-    for (int i = 0; i < count; i++) {
-        pp_error *error = &folder->errors[i];
-        pp_frame_free(&folder->frames[i]);
-        char *path = pp_format(error, "%s/%s", folder->path, folder->entries[folder->next + i]->d_name);
-        pp_input *input = path ? pp_input_open(path, error) : NULL;
-        if (input)
-            pp_png_read(input, folder->colour, &folder->frames[i], NULL, error);
-        pp_input_close(input);
-        free(path);
-    }
+    png_job *job = argument;
+    pp_frame_free(&job->frame);
+    char *path = pp_format(&job->error, "%s/%s", job->folder->path, job->name);
+    pp_input *input = path ? pp_input_open(path, &job->error) : NULL;
+    if (input)
+        pp_png_read(input, job->folder->colour, &job->frame, NULL, &job->error);
+    pp_input_close(input);
+    free(path);
+    return NULL;
+}
+
+static void await(png_job *job)
+{
+    if (job->running)
+        pthread_join(job->thread, NULL);
+    job->running = false;
 }
 
 static pp_next read_folder(pp_source *source, pp_picture *picture, pp_error *error)
 {
     folder_source *folder = (folder_source *)source;
-    if (folder->next == folder->count)
+    if (folder->given == folder->count)
         return PP_END;
-    int slot = folder->next % folder->batch;
-    if (slot == 0)
-        decode_batch(folder);
-    if (!folder->frames[slot].luma.pixels)
-        return pp_fail_next(error, "%s", folder->errors[slot].message);
-    picture->frame = folder->frames[slot];
-    picture->frame.time = folder->next++ / source->rate;
+    for (; folder->started < PP_MIN(folder->count, folder->given + folder->job_count); folder->started++) {
+        png_job *job = &folder->jobs[folder->started % folder->job_count];
+        job->folder = folder;
+        job->name = folder->entries[folder->started]->d_name;
+        job->running = folder->job_count > 1 && pthread_create(&job->thread, NULL, decode, job) == 0;
+        if (!job->running)
+            decode(job);
+    }
+    png_job *job = &folder->jobs[folder->given % folder->job_count];
+    await(job);
+    if (!job->frame.luma.pixels)
+        return pp_fail_next(error, "%s", job->error.message);
+    picture->frame = job->frame;
+    picture->frame.time = folder->given++ / source->rate;
     return PP_ITEM;
 }
 
 static void close_folder(pp_source *source)
 {
     folder_source *folder = (folder_source *)source;
+    for (int i = 0; i < MAX_JOBS; i++) {
+        await(&folder->jobs[i]);
+        pp_frame_free(&folder->jobs[i].frame);
+    }
     for (int i = 0; i < folder->count; i++)
         free(folder->entries[i]);
-    for (int i = 0; i < MAX_BATCH; i++)
-        pp_frame_free(&folder->frames[i]);
     free(folder->entries);
     free(folder->path);
     free(folder);
@@ -101,7 +125,7 @@ pp_source *pp_folder_source(const char *path, bool colour, pp_error *error)
         return NULL;
     folder->source = (pp_source){.read = read_folder, .close = close_folder, .rate = 30, .full_range = true};
     folder->colour = colour;
-    folder->batch = PP_CLAMP(pp_threads(), 1, MAX_BATCH);
+    folder->job_count = pp_threads() > 1 ? PP_MIN(pp_threads() + 2, MAX_JOBS) : 1;
     folder->count = scandir(path, &folder->entries, is_png, natural_order);
     if (folder->count < 0)
         pp_error_set(error, "%s: cannot list the folder: %s", path, strerror(errno));

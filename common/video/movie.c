@@ -8,6 +8,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/display.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@
 #include "base/memory.h"
 #include "video/convert.h"
 
-enum { IO_SIZE = 1 << 16, MAX_THREADS = 16 };
+enum { IO_SIZE = 1 << 16, MAX_THREADS = 16, AVI_UNKNOWN_LENGTH = 1 << 30 };
 
 typedef struct {
     pp_source source;
@@ -34,17 +35,23 @@ typedef struct {
     long frame_count;
     int64_t last_tick; /* where the latest packet ends, in the stream's time base */
     bool drained, cut, damaged;
+    atomic_bool concealed; /* set by the decoder's threads */
 } movie_source;
 
-/* Some demuxers report a cut or damage only in the log, and then carry on as if all were well. */
 static _Thread_local movie_source *demuxing;
 
+/* Some demuxers, and decoders that run in threads, report damage only in the log and then carry on. */
 static void on_log(void *sender, int level, const char *format, va_list arguments)
 {
-    (void)format;
     (void)arguments;
     if (demuxing && sender == demuxing->container && level <= AV_LOG_ERROR)
         demuxing->cut = true;
+    if (sender && *(const AVClass **)sender == avcodec_get_class() &&
+        av_strstart(format, "concealing", NULL)) {
+        movie_source *movie = ((AVCodecContext *)sender)->opaque;
+        if (movie)
+            movie->concealed = true;
+    }
 }
 
 static int read_bytes(void *context, uint8_t *bytes, int size)
@@ -111,7 +118,8 @@ static bool ends_early(const movie_source *movie)
     const AVIndexEntry *last = avformat_index_get_entry(movie->stream, count - 1);
     int64_t size = movie->descriptor >= 0 ? movie->size : movie->position;
     if (is_kind(movie, "avi"))
-        return movie->last_tick < movie->stream->nb_frames - 1;
+        return movie->stream->nb_frames < AVI_UNKNOWN_LENGTH &&
+               movie->last_tick < movie->stream->nb_frames - 1;
     if (is_kind(movie, "mpegts"))
         return size % 188 && size % 192 && size % 204;
     return last && last->pos + last->size > size;
@@ -141,7 +149,7 @@ static pp_next finish(const movie_source *movie, pp_error *error)
     const char *name = pp_input_name(movie->input);
     if (!movie->frame_count && movie->descriptor < 0 && is_kind(movie, "mov"))
         return pp_fail_next(error, "%s: this video cannot be read from a pipe; give the file's name", name);
-    if (movie->cut || movie->damaged)
+    if (movie->cut || movie->damaged || movie->concealed)
         return pp_fail_next(error, "%s: the video is %s, and %ld frames could be read; get a whole copy",
                             name, movie->cut ? "cut short or damaged" : "damaged", movie->frame_count);
     return PP_END;
@@ -250,6 +258,13 @@ static AVStream *choose_stream(const AVFormatContext *container)
     return best;
 }
 
+/* A browser's recording states no rate, and then the library's guess is the rate of its clock. */
+static double nominal_rate(const AVStream *stream)
+{
+    double stated = av_q2d(stream->avg_frame_rate), guessed = av_q2d(stream->r_frame_rate);
+    return stated >= 1e-3 && stated < 1000 ? stated : guessed >= 1e-3 && guessed < 1000 ? guessed : 30;
+}
+
 static bool open_decoder(movie_source *movie, pp_error *error)
 {
     AVStream *stream = movie->stream = choose_stream(movie->container);
@@ -264,6 +279,7 @@ static bool open_decoder(movie_source *movie, pp_error *error)
     movie->decoded = av_frame_alloc();
     if (!decoder || !movie->packet || !movie->decoded || avcodec_parameters_to_context(decoder, stored) < 0)
         return pp_fail(error, "out of memory");
+    decoder->opaque = movie;
     decoder->pkt_timebase = stream->time_base;
     decoder->max_pixels = PP_MAX_FRAME_PIXELS;
     /* One more than there are processors, as a frame's thread often waits for the frame before. */
@@ -275,8 +291,7 @@ static bool open_decoder(movie_source *movie, pp_error *error)
         return pp_fail(error, "cannot decode its %s video; convert it to H.264",
                        avcodec_get_name(stored->codec_id));
 
-    double rate = av_q2d(stream->avg_frame_rate.num ? stream->avg_frame_rate : stream->r_frame_rate);
-    movie->source.rate = rate >= 1e-3 && rate <= 1e4 ? rate : 30;
+    movie->source.rate = nominal_rate(stream);
     const void *matrix = display_matrix_of(stream);
     if (matrix)
         movie->orientation = orientation_of(matrix);

@@ -41,6 +41,9 @@ static bool decode(png_job *job)
 {
     png_structp png = job->png;
     png_set_read_fn(png, job, read_bytes);
+#ifdef PNG_IGNORE_ADLER32
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a checksum of its own */
+#endif
     png_read_info(png, job->info);
     job->width = (int)png_get_image_width(png, job->info);
     job->height = (int)png_get_image_height(png, job->info);

@@ -66,6 +66,10 @@ pp_source *pp_file_source(const char *path, pp_error *error)
     if (size == 0)
         pp_error_set(error, "%s: the input is empty; give a video, a folder of PNG files or a camera",
                      pp_input_name(input));
+    /* DV starts with the byte that marks gzip, so a file that fails to inflate may yet be a video. */
+    int descriptor = input && size < 0 ? open_if_regular(path) : -1;
+    if (descriptor >= 0)
+        return pp_movie_source(input, descriptor, error);
     if (size <= 0) {
         pp_input_close(input);
         return NULL;

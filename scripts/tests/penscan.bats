@@ -144,6 +144,15 @@ set_matrix() {
     [ "$(penscan --fields none woven.mp4 | frame_count)" -eq 5 ]
 }
 
+@test "DV, a streamed AVI and a trimmed file are whole" {
+    make_clip tape.dv -t 0.08 -target pal-dv
+    make_clip - -f avi >streamed.avi
+    ffmpeg -v error -ss 0.3 -i "$CLIP" -c copy trimmed.mp4
+    for file in tape.dv streamed.avi trimmed.mp4; do
+        [ "$(penscan "$file" | tail -c 11)" = "FRAME XEND" ]
+    done
+}
+
 @test "a change of size and a restarted clock give one stream" {
     make_clip first.ts -c:v libx264 -qp 4
     make_clip second.ts -c:v libx264 -qp 4 -s 192x128
@@ -201,6 +210,9 @@ set_matrix() {
     cp "$CLIP" damaged.mp4
     dd if=/dev/zero of=damaged.mp4 bs=1 count=600 seek=$(($(wc -c <"$CLIP") / 2)) conv=notrunc status=none
     fails_after_frames damaged.mp4
+    make_clip raw.h264
+    truncate -s -100 raw.h264
+    fails_after_frames raw.h264
 }
 
 @test "wrong input gets one line" {
