@@ -172,8 +172,8 @@ static void release_camera(void)
 {
     pp_camera_losses lost = pp_camera_lost(camera);
     if (lost.dropped || lost.corrupt)
-        cli_warn("frames lost: %ld dropped, %ld corrupt; if that is many, try a smaller --mode",
-                 lost.dropped, lost.corrupt);
+        cli_warn("frames lost: %ld dropped, %ld corrupt; if that is many, try a smaller --mode", lost.dropped,
+                 lost.corrupt);
     pp_camera_restore(camera);
     camera = NULL;
 }
