@@ -192,6 +192,9 @@ static bool watch(pp_capture *capture, pp_error *error)
 {
     pp_scene *scene = &capture->scene;
     pp_page *page = &capture->page;
+    pp_pens pens = pp_pool_pens(&capture->pool, scene);
+    pp_drift_follow(&capture->drift, page, scene, &pens, capture->focus);
+    pp_scene_place_sheet(scene, page->to_frame);
     if (!pp_pool_follow(&capture->pool, scene, error))
         return false;
     const pp_track *leader = capture->pool.leader;
@@ -201,8 +204,7 @@ static bool watch(pp_capture *capture, pp_error *error)
         if (leader->writes || leader->likeness > 0.3F)
             capture->locked_time = scene->time;
     }
-    pp_pens pens = pp_pool_pens(&capture->pool, scene);
-    pp_drift_follow(&capture->drift, page, scene, &pens, capture->focus);
+    pens = pp_pool_pens(&capture->pool, scene);
     float drift =
         pp_spot_distance(pp_place(page->to_frame, capture->focus), pp_spot_sub(capture->focus, page->margin));
     capture->state.drift = fmax(capture->state.drift, drift * (float)scene->reduction);

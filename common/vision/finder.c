@@ -21,10 +21,10 @@ PP_INLINE int16_t slope_of_change(const uint8_t *now, const uint8_t *then, int i
 }
 
 /* Edges that are here now and were not at two earlier times. Print stands still and shadows are soft. */
-PP_WIDE static void find_moving_edges(const pp_scene *scene, uint8_t *restrict edges)
+PP_WIDE static void find_moving_edges(pp_scene *scene, uint8_t *restrict edges)
 {
-    const uint8_t *now = scene->coarse.pixels, *recent = scene->past[1].pixels;
-    const uint8_t *earlier = scene->past[PP_SCENE_MEMORY - 1].pixels;
+    const uint8_t *now = scene->coarse.pixels, *recent = pp_scene_recall(scene, 1)->pixels;
+    const uint8_t *earlier = pp_scene_recall(scene, PP_SCENE_MEMORY - 1)->pixels;
     int width = scene->coarse.width, end = width * (scene->coarse.height - 1) - 1;
     int16_t faint = (int16_t)(6 + scene->paper / 14), strong = (int16_t)(scene->paper / 4);
     for (int i = width + 1; i < end; i++) {

@@ -19,15 +19,15 @@ enum {
 /* Costs are for a unit of length with the pen down; the air costs nothing. */
 static const float bare_cost = 1.5F;
 static const float ink_cost = -0.7F;
-static const float retraced_cost = -0.1F;
-static const float old_cost = 0.1F;
+static const float retraced_cost = -0.03F;
+static const float old_cost = 0.05;
 static const float later_cost = 0.5F;
 static const float unseen_cost = 0.03F;
 static const float switch_cost = 1.2F;
 static const float sidestep_cost = 0.3F;
 static const float far = 1e9F;
 /* Time counts as length too, so that a pen which hovers off the ink is lifted. */
-static const float units_in_second = 20;
+static const float units_in_second = 10;
 
 typedef struct {
     const pp_page *page;
@@ -76,17 +76,19 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
                                 float *restrict costs)
 {
     const pp_page *page = c->page;
+    pp_spot guess = pp_spot_add(node->spot, node->bias);
     ink_patch patch;
-    cut_patch(page, node->spot, spacing, reach, &patch);
+    cut_patch(page, guess, spacing, reach, &patch);
     float then = pp_page_time(page, node->time), noise = page->noise, deviation = deviation_of(c, node);
     float per_full = 1 / fmaxf(0.35F * c->habits.darkness, 1.5F * pp_page_faintest(page));
     float pull = (0.15F * length + (node->at_frame ? 0.2F : 0)) / (deviation * deviation);
-    float seen = pp_page_view(page, node->spot) != PP_UNSEEN;
-    float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost, ci = ink_cost, cr = retraced_cost,
-          cl = later_cost;
+    pp_view view = pp_page_view(page, guess, node->time);
+    float seen = view != PP_UNSEEN;
+    float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost * (view == PP_WELL_SEEN ? 1 : 0.3F),
+          ci = ink_cost, cr = retraced_cost, cl = later_cost;
     for (int y = REACH - reach; y <= REACH + reach; y++) {
-        ptrdiff_t at = (pp_nearest(node->spot.y) + (y - REACH) * spacing) * page->fresh.stride +
-                       pp_nearest(node->spot.x) - REACH * spacing;
+        ptrdiff_t at = (pp_nearest(guess.y) + (y - REACH) * spacing) * page->fresh.stride +
+                       pp_nearest(guess.x) - REACH * spacing;
         const uint8_t *restrict before = page->before.pixels + at;
         const float *restrict born = page->born + at, *restrict blank = page->blank + at;
         float dy = (float)((y - REACH) * spacing);
@@ -111,7 +113,7 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
 PP_WIDE static void add_costs(const context *c, const pp_node *node, float length, float *restrict costs)
 {
     int reach = (int)fminf(REACH, 1 + 3 * deviation_of(c, node) / (float)c->spacing);
-    if (!pp_is_inside(&c->page->fresh, node->spot, (float)(STRIDE * c->spacing)))
+    if (!pp_is_inside(&c->page->fresh, pp_spot_add(node->spot, node->bias), (float)(STRIDE * c->spacing)))
         reach = -1;
     else if (c->spacing == 1)
         add_costs_spaced(c, node, length, 1, reach, costs);
@@ -178,7 +180,8 @@ static void search(const context *c, pp_node *nodes, size_t count, bool continue
     for (size_t n = continued; n < count; n++) {
         int best = cheapest(costs);
         float lifted = costs[best] + switch_cost;
-        advance(costs, air + switch_cost, trails[n].ways);
+        /* A pen slows down to land. */
+        advance(costs, air + switch_cost * (1 + 2 * nodes[n].haste), trails[n].ways);
         trails[n].into_air = lifted < air ? best : AIR;
         air = fminf(air, lifted);
         add_costs(c, &nodes[n], n ? length_before(c, &nodes[n]) : 1, costs);
@@ -199,16 +202,20 @@ static void search(const context *c, pp_node *nodes, size_t count, bool continue
     }
 }
 
+static pp_spot heading_of(const pp_node *nodes, size_t count, size_t n)
+{
+    return pp_spot_unit(pp_spot_sub(nodes[PP_MIN(n + 1, count - 1)].spot, nodes[n - (n > 0)].spot));
+}
+
 /* Moves a node to the middle of the line that it is on. */
 static void centre_on_line(const context *c, pp_node *node, pp_spot heading)
 {
     enum { HALF = 4 };
     pp_spot across = pp_spot_scale((pp_spot){-heading.y, heading.x}, 0.6F * c->unit);
     float profile[2 * HALF + 1], mass = 0, moment = 0;
-    pp_sample(
-        &c->page->fresh,
-        pp_placement_at((pp_placement){pp_spot_add(node->spot, node->shift), across}, (pp_spot){-HALF, 0}),
-        2 * HALF + 1, 1, profile);
+    pp_sample(&c->page->fresh,
+              pp_placement_at((pp_placement){pp_node_place(node), across}, (pp_spot){-HALF, 0}), 2 * HALF + 1,
+              1, profile);
     float floor = fmaxf(0.5F * profile[HALF], fmaxf(profile[0], profile[2 * HALF]));
     for (int i = -HALF; i <= HALF; i++) {
         float above = fmaxf(0, profile[HALF + i] - floor);
@@ -222,9 +229,7 @@ static void smooth_shifts(const context *c, pp_node *nodes, size_t first, size_t
 {
     for (size_t n = first; n < count; n++)
         if (nodes[n].down)
-            centre_on_line(
-                c, &nodes[n],
-                pp_spot_unit(pp_spot_sub(nodes[PP_MIN(n + 1, count - 1)].spot, nodes[n - (n > 0)].spot)));
+            centre_on_line(c, &nodes[n], heading_of(nodes, count, n));
     for (int round = 0; round < 4; round++) {
         pp_spot previous = nodes[0].shift;
         for (size_t n = 1; n < count; n++) {
@@ -235,6 +240,57 @@ static void smooth_shifts(const context *c, pp_node *nodes, size_t first, size_t
                 nodes[n].shift = pp_spot_mix(own, pp_spot_mix(before, after, 0.5F), 0.5F);
             previous = own;
         }
+    }
+}
+
+/* Normal equations for the bias. A line shows only the error across it. */
+typedef struct {
+    float xx, xy, yy, x, y;
+} bias_sums;
+
+static bias_sums add_sums(bias_sums sums, float fade, bias_sums more)
+{
+    return (bias_sums){fade * sums.xx + more.xx, fade * sums.xy + more.xy, fade * sums.yy + more.yy,
+                       fade * sums.x + more.x, fade * sums.y + more.y};
+}
+
+static bias_sums bias_shown(const context *c, const pp_node *nodes, size_t count, size_t n, bool continued)
+{
+    const pp_node *node = &nodes[n];
+    if (n == 0 && continued)
+        return (bias_sums){10, 0, 10, 10 * node->bias.x, 10 * node->bias.y};
+    if (n == 0 || !node->down)
+        return (bias_sums){0};
+    pp_spot across = pp_spot_turn(heading_of(nodes, count, n), (pp_spot){0, 1});
+    float weight = pp_spot_distance(node->spot, node[-1].spot) / deviation_of(c, node) * c->habits.scatter /
+                   c->unit / (1 + node->haste);
+    float miss = weight * pp_spot_dot(across, pp_spot_add(node->bias, node->shift));
+    return (bias_sums){weight * across.x * across.x, weight * across.x * across.y,
+                       weight * across.y * across.y, miss * across.x, miss * across.y};
+}
+
+/* Moves what neighbouring nodes have in common from their shifts to their biases. */
+static void separate_bias(const context *c, pp_node *nodes, size_t count, bool continued, bias_sums *so_far)
+{
+    const float seconds = 0.25F, firmness = 4;
+    for (size_t n = 0; n < count; n++) {
+        bias_sums shown = bias_shown(c, nodes, count, n, continued);
+        so_far[n] =
+            n ? add_sums(so_far[n - 1], 1 / (1 + (float)(nodes[n].time - nodes[n - 1].time) / seconds), shown)
+              : shown;
+    }
+    bias_sums later = {0};
+    for (size_t n = count; n-- > (size_t)continued;) {
+        pp_node *node = &nodes[n];
+        float fade = n + 1 < count ? 1 / (1 + (float)(node[1].time - node->time) / seconds) : 0;
+        bias_sums all = add_sums(later, fade, so_far[n]);
+        later = add_sums(later, fade, bias_shown(c, nodes, count, n, continued));
+        float xx = all.xx + firmness, yy = all.yy + firmness;
+        pp_spot bias = pp_spot_scale((pp_spot){yy * all.x - all.xy * all.y, xx * all.y - all.xy * all.x},
+                                     1 / (xx * yy - all.xy * all.xy));
+        if (node->down)
+            node->shift = pp_spot_sub(pp_spot_add(node->bias, node->shift), bias);
+        node->bias = bias;
     }
 }
 
@@ -262,39 +318,52 @@ bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, s
     context c = {.page = page, .spacing = scene->unit < 1.6F ? 1 : 2, .unit = scene->unit, .habits = *habits};
     trail *trails = pp_alloc(count, sizeof *trails, error);
     double *misses = pp_alloc(count, sizeof *misses, error);
-    bool good = trails && misses;
+    bias_sums *sums = pp_alloc(count, sizeof *sums, error);
+    bool good = trails && misses && sums;
     for (int round = 0; good && round < 3; round++) {
         float assumed = c.habits.scatter;
+        /* The first round has the bias to find as well. */
+        c.habits.scatter *= round == 0 && habits->frames > 0 ? 1.5F : 1;
         search(&c, nodes, count, continued, trails);
         smooth_shifts(&c, nodes, continued, count);
+        separate_bias(&c, nodes, count, continued, sums);
         c.habits = measure_scatter(&c, *habits, nodes, count, misses);
-        if (fabsf(logf(c.habits.scatter / assumed)) < 0.3F)
+        if (round > 0 && fabsf(logf(c.habits.scatter / assumed)) < 0.3F)
             break;
     }
     *habits = c.habits;
     free(trails);
     free(misses);
-    /* The tracker is finer than the page's pixels, so small shifts are dropped. */
-    for (pp_node *node = nodes + continued; node < nodes + count; node++)
-        node->shift =
-            pp_spot_scale(node->shift, fmaxf(0, 1 - 0.6F * c.unit * c.unit /
-                                                        (pp_spot_dot(node->shift, node->shift) + 1e-6F)));
+    free(sums);
+
     return good;
+}
+
+static pp_spot beyond(pp_spot move, float least)
+{
+    return pp_spot_scale(move, fmaxf(0, 1 - least * least / (pp_spot_dot(move, move) + 1e-6F)));
+}
+
+pp_spot pp_node_result(const pp_node *node, float unit)
+{
+    return pp_spot_add(node->spot,
+                       pp_spot_add(beyond(node->bias, 0.3F * unit), beyond(node->shift, 0.7F * unit)));
 }
 
 float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits)
 {
-    pp_spot spot = pp_spot_add(node->spot, node->shift);
-    if (pp_page_view(page, spot) == PP_UNSEEN)
+    pp_spot spot = pp_node_place(node);
+    if (pp_page_view(page, spot, node->time) == PP_UNSEEN)
         return NAN;
     float darkness = fminf(1, pp_sample_at(&page->fresh, spot) / fmaxf(habits->darkness, 1));
     return node->down ? 0.82F + 0.18F * darkness : 0.18F * darkness;
 }
 
-float pp_ring_evidence(const pp_page *page, const pp_scene *scene, pp_spot spot)
+float pp_ring_evidence(const pp_page *page, const pp_scene *scene, const pp_node *node)
 {
     enum { POINTS = 16 };
-    if (pp_page_view(page, spot) == PP_UNSEEN)
+    pp_spot spot = node->spot;
+    if (pp_page_view(page, spot, node->time) == PP_UNSEEN)
         return NAN;
     double ring[POINTS];
     for (int i = 0; i < POINTS; i++) {

@@ -14,10 +14,16 @@ typedef struct {
     size_t frame; /* the caller's index of the frame at or before it */
     bool at_frame;
 
-    pp_spot shift; /* from the guess to the ink */
+    pp_spot bias;  /* the part of the tracker's error that changes slowly, which holds in the air too */
+    pp_spot shift; /* the rest of the way to the ink */
     bool down;
     float ink; /* the evidence, from 0 to 1; NAN if the spot was never seen */
 } pp_node;
+
+static inline pp_spot pp_node_place(const pp_node *node)
+{
+    return pp_spot_add(pp_spot_add(node->spot, node->bias), node->shift);
+}
 
 typedef struct {
     float darkness; /* of the pen's line; the caller sets it */
@@ -25,14 +31,17 @@ typedef struct {
     float frames;   /* that the scatter rests on; 0 at the start */
 } pp_pen_habits;
 
-/* Sets each node's `down` and `shift`; with `continued`, those of the first are given. */
+/* Sets each node's `down`, `bias` and `shift`; with `continued`, those of the first are given. */
 bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, size_t count, bool continued,
                    pp_pen_habits *habits, pp_error *error);
+
+/* Where the pen was. The tracker is finer than the ink, so small corrections are left out. */
+pp_spot pp_node_result(const pp_node *node, float unit);
 
 /* From 0 to 1, or NAN if the spot was never seen. */
 float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits);
 
 /* Munich's evidence (2.3.1), as a baseline: how surely the spot is darker than a ring round it. */
-float pp_ring_evidence(const pp_page *page, const pp_scene *scene, pp_spot spot);
+float pp_ring_evidence(const pp_page *page, const pp_scene *scene, const pp_node *node);
 
 #endif

@@ -6,6 +6,8 @@
 
 enum {
     CELLS = PP_TILE / PP_CELL,
+    RIM = 4,
+    RIMMED = PP_TILE + 2 * RIM,
     USABLE_LIGHT = 50,
     DECENT_LIGHT = 65,
     GOOD_LIGHT = 80,
@@ -80,30 +82,33 @@ void pp_page_touch(pp_page *page, pp_spot spot, float reach, double time)
         for (int column = (int)(spot.x - reach) / PP_CELL; column <= (int)(spot.x + reach) / PP_CELL;
              column++) {
             pp_cell *cell = cell_at(page, column, row);
-            *cell = (pp_cell){.touched = now, .best_light = cell->best_light};
+            cell->touched = fmaxf(now, cell->touched);
+            cell->light = cell->good_views = 0;
             pp_tile *tile = &page->tiles[row / CELLS * page->columns + column / CELLS];
-            tile->touched = now;
+            tile->touched = fmaxf(now, tile->touched);
             tile->whole = false;
         }
     }
 }
 
-pp_view pp_page_view(const pp_page *page, pp_spot spot)
+pp_view pp_page_view(const pp_page *page, pp_spot spot, double time)
 {
     if (!pp_is_inside(&page->now, spot, 0))
         return PP_UNSEEN;
     const pp_cell *cell = cell_at(page, (int)spot.x / PP_CELL, (int)spot.y / PP_CELL);
-    return cell->good_views ? PP_WELL_SEEN : cell->light ? PP_GLIMPSED : PP_UNSEEN;
+    float then = pp_page_time(page, time);
+    return cell->well_seen > then ? PP_WELL_SEEN : cell->seen > then ? PP_GLIMPSED : PP_UNSEEN;
 }
 
-/* Munich's cone (2.3.1), cut short: beyond it the hand shows by its own darkness. */
+/* Munich's cone (2.3.1), narrowed to the pen: the hand shows by its own darkness. */
 static bool is_under_pen(const pp_scene *scene, const pp_pens *pens, pp_spot in_frame)
 {
     float clearance = 0.008F * scene->size + 0.7F * PP_CELL;
     for (int i = 0; i < pens->count; i++) {
         pp_spot from_tip = pp_spot_sub(in_frame, pens->poses[i].origin), axis = pens->poses[i].axis;
         float along = pp_spot_dot(from_tip, axis), across = fabsf(from_tip.x * axis.y - from_tip.y * axis.x);
-        if (along > -clearance && along < 0.1F * scene->size && across < clearance + 0.35F * fmaxf(along, 0))
+        if (along > -clearance && along < 0.3F * scene->size &&
+            across < clearance + PP_CLAMP(0.35F * along, 0, 0.04F * scene->size))
             return true;
     }
     return false;
@@ -114,6 +119,9 @@ static int raw_light(const pp_page *page, const pp_scene *scene, const pp_pens *
 {
     pp_spot in_frame = pp_place(page->to_frame, spot);
     int light = (int)(100 * pp_scene_light(scene, in_frame));
+    /* A bright patch that moves is a label, a nail or a white pen. */
+    if (pp_scene_share(scene, &scene->unrest, in_frame) > 0.3F)
+        light = PP_MIN(light, USABLE_LIGHT / 2);
     return light && !is_under_pen(scene, pens, in_frame) ? PP_MIN(light, 100) : 0;
 }
 
@@ -154,19 +162,21 @@ pp_image pp_page_darkness(pp_page *page, const pp_scene *scene, int left, int to
 typedef enum { KEEP, AS_OLD, AS_NEW, AS_CHECK } view_use;
 
 /* Decides what this frame's view of a cell is good for, and notes it in the cell. */
-static view_use plan_cell(pp_cell *cell, int raw, bool open, bool moved)
+static view_use plan_cell(pp_cell *cell, int raw, bool open, bool moved, float time)
 {
     int light = against_best(raw, cell);
     cell->best_light = (uint8_t)PP_MAX(cell->best_light, raw);
     bool better = light >= cell->light + BETTER, as_good = light + BETTER > cell->light;
-    bool wanted = open ? cell->good_views < 2 && light >= DECENT_LIGHT : moved || cell->touched > 0;
+    bool wanted = open ? cell->good_views < 2 && light >= GOOD_LIGHT : moved || cell->touched > 0;
     if (light < USABLE_LIGHT || !(better || (as_good && wanted)))
         return KEEP;
     cell->light = (uint8_t)light;
+    cell->seen = time;
+    cell->well_seen = light >= GOOD_LIGHT ? time : cell->well_seen;
     cell->good_views = (uint8_t)PP_MIN(cell->good_views + (light >= GOOD_LIGHT), 2);
     if (!open)
         cell->touched = 0;
-    return !open ? AS_OLD : better ? AS_NEW : AS_CHECK;
+    return !open ? AS_OLD : better || cell->good_views < 2 ? AS_NEW : AS_CHECK;
 }
 
 static void store_old(pp_page *page, size_t at, const uint8_t *dark, const uint8_t *widened, ptrdiff_t stride,
@@ -174,13 +184,14 @@ static void store_old(pp_page *page, size_t at, const uint8_t *dark, const uint8
 {
     for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride) {
         memcpy(page->now.pixels + at, dark + y * stride, PP_CELL);
-        memcpy(page->before.pixels + at, widened + y * (PP_TILE + 2), PP_CELL);
+        memcpy(page->before.pixels + at, widened + y * RIMMED, PP_CELL);
         if (had_ink)
             memset(page->fresh.pixels + at, 0, PP_CELL);
     }
 }
 
-/* A check keeps only what both views show, which rids the page of passing shadows and creases. */
+/* A check keeps only what both views show, which rids the page of passing shadows and creases. A view
+ * that is not `sure` may be of a hand, so it erases nothing. */
 PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptrdiff_t stride, view_use use,
                               bool sure, float time)
 {
@@ -190,7 +201,9 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
         const uint8_t *restrict before = page->before.pixels + at;
         float *restrict born = page->born + at, *restrict blank = page->blank + at;
         for (int x = 0; x < PP_CELL; x++) {
-            int darkness = use == AS_CHECK ? PP_MIN(now[x], dark[x]) : dark[x];
+            int darkness = use == AS_CHECK ? PP_MIN(now[x], dark[x])
+                           : sure          ? dark[x]
+                                           : PP_MAX(now[x], dark[x]);
             int gain = PP_MAX(darkness - PP_MAX(before[x], floor), 0);
             /* The edge of a line that a later stroke darkens is born again. */
             if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
@@ -231,14 +244,14 @@ PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool 
             fmaxf(1, page->noise * ((float)darkness > page->noise * PP_TILE * PP_TILE ? 1.01F : 0.98F));
 }
 
-static pp_image widen(pp_page *page, const pp_image *dark)
+/* The tile's picture must have a rim round it. */
+static pp_image widen(const pp_image *tile, int radius, uint8_t buffer[RIMMED * RIMMED])
 {
-    pp_image widened = {page->closed.pixels, PP_TILE + 2, PP_TILE + 2, PP_TILE + 2};
-    memset(widened.pixels, 0, (size_t)widened.width * (size_t)widened.height);
-    for (int y = 0; y < PP_TILE; y++)
-        memcpy(pp_image_row(&widened, y + 1) + 1, pp_image_row(dark, y), PP_TILE);
-    pp_dilate(&widened, 1, page->spare.pixels);
-    return (pp_image){pp_image_row(&widened, 1) + 1, PP_TILE, PP_TILE, widened.stride};
+    uint8_t spare[RIMMED * RIMMED];
+    for (int y = 0; y < RIMMED; y++)
+        memcpy(buffer + y * RIMMED, pp_image_row(tile, y - RIM) - RIM, RIMMED);
+    pp_dilate(&(pp_image){buffer, RIMMED, RIMMED, RIMMED}, radius, spare);
+    return (pp_image){buffer + RIM * RIMMED + RIM, PP_TILE, PP_TILE, RIMMED};
 }
 
 static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pens, int column, int row,
@@ -253,22 +266,26 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
     /* A camera that has moved far sees the same lines in another focus. */
     bool moved = pp_spot_distance(middle, tile->seen_at) > 0.01F * scene->size;
     view_use uses[CELLS * CELLS];
-    bool any = false, any_old = false, whole = true;
+    bool any = false, any_old = false, any_check = false, whole = true;
     for (int i = 0; i < CELLS * CELLS; i++) {
         int x = left + i % CELLS * PP_CELL, y = top + i / CELLS * PP_CELL;
         pp_cell *cell = cell_at(page, x / PP_CELL, y / PP_CELL);
         int raw =
             raw_light(page, scene, pens, (pp_spot){(float)x + PP_CELL / 2.0F, (float)y + PP_CELL / 2.0F});
-        uses[i] = plan_cell(cell, raw, cell->touched > closed, moved);
+        uses[i] = plan_cell(cell, raw, cell->touched > closed, moved, pp_page_time(page, scene->time));
         any |= uses[i] != KEEP;
         any_old |= uses[i] == AS_OLD;
+        any_check |= uses[i] == AS_CHECK;
         whole &= cell->light >= DECENT_LIGHT;
     }
     tile->whole = whole;
     if (!any)
         return;
-    pp_image dark = pp_page_darkness(page, scene, left, top, PP_TILE),
-             widened = any_old ? widen(page, &dark) : dark;
+    uint8_t buffers[2][RIMMED * RIMMED];
+    pp_image dark = pp_page_darkness(page, scene, left - RIM, top - RIM, RIMMED);
+    dark.pixels += RIM * dark.stride + RIM;
+    pp_image widened = any_old ? widen(&dark, 1, buffers[0]) : dark;
+    pp_image lenient = any_check ? widen(&dark, PP_MIN(2.5F * scene->unit, RIM), buffers[1]) : dark;
     size_t corner = (size_t)top * (size_t)page->now.stride + (size_t)left;
     for (int i = 0; i < CELLS * CELLS; i++) {
         int x = i % CELLS * PP_CELL, y = i / CELLS * PP_CELL;
@@ -277,7 +294,8 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
             store_old(page, at, pp_image_row(&dark, y) + x, pp_image_row(&widened, y) + x, dark.stride,
                       tile->touched > 0);
         else if (uses[i] != KEEP)
-            store_new(page, at, pp_image_row(&dark, y) + x, dark.stride, uses[i],
+            store_new(page, at, pp_image_row(uses[i] == AS_CHECK ? &lenient : &dark, y) + x,
+                      uses[i] == AS_CHECK ? RIMMED : dark.stride, uses[i],
                       cell_at(page, (left + x) / PP_CELL, (top + y) / PP_CELL)->light >= GOOD_LIGHT,
                       pp_page_time(page, scene->time));
     }

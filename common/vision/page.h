@@ -13,6 +13,7 @@ enum { PP_CELL = 8, PP_TILE = 32, PP_MAX_DARKNESS_SIDE = 128 };
 /* Light is in hundredths of the best that the cell has had. Times count from the page's start. */
 typedef struct {
     float touched;             /* when a pen was last near */
+    float seen, well_seen;     /* when it last had a usable view, and a good one */
     uint8_t best_light, light; /* the second, of the view that is stored */
     uint8_t good_views;        /* since the touch */
 } pp_cell;
@@ -66,8 +67,8 @@ pp_image pp_page_darkness(pp_page *page, const pp_scene *scene, int left, int to
 
 typedef enum { PP_UNSEEN, PP_GLIMPSED, PP_WELL_SEEN } pp_view;
 
-/* How well a spot has been seen since a pen was last near it. */
-pp_view pp_page_view(const pp_page *page, pp_spot spot);
+/* How well a spot has been seen since the time. */
+pp_view pp_page_view(const pp_page *page, pp_spot spot, double time);
 
 /* The least fresh darkness that is not noise. */
 static inline float pp_page_faintest(const pp_page *page)

@@ -98,7 +98,7 @@ static pp_spot ballpoint(const pp_track *track)
 
 static bool is_resting(const pp_track *track, const pp_scene *scene)
 {
-    return scene->time - track->pursuit->moved_time > resting_seconds;
+    return scene->time - track->moved_time > resting_seconds;
 }
 
 /* Whether the leader is so plainly the pen that no other need be tried. */
@@ -107,13 +107,14 @@ static bool is_settled(const pp_pool *pool, const pp_scene *scene)
     const pp_track *leader = pool->leader;
     return leader && leader->writes && pp_track_is_seen(leader, scene) &&
            leader->pursuit->usual_match > 0.75F && !is_resting(leader, scene) &&
-           leader->dry_length < 0.15F * scene->size;
+           leader->dry_length < 0.15F * scene->size &&
+           (leader->likeness > 0.1F || leader->merit > 0.2F * scene->size);
 }
 
 /* What an unproven track may yet be worth. One that lies still is most likely on a mark on the page. */
 static float promise(const pp_track *track, const pp_scene *scene)
 {
-    float lively = 1 / (1 + (float)((scene->time - track->pursuit->moved_time) / 0.1));
+    float lively = 1 / (1 + (float)((scene->time - track->moved_time) / 0.1));
     return lively * (track->likeness * (1 + fminf(1, track->travel / (0.1F * scene->size))) +
                      track->merit / (0.03F * scene->size));
 }
@@ -152,7 +153,7 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
     int followed = 0;
     float best_likeness = 0;
     FOR_EACH_TRACK(track, pool)
-    if (track->pursuit && is_kept(track) && !pp_track_is_seen(track, scene))
+    if (track->pursuit && (is_kept(track) || track == pool->leader) && !pp_track_is_seen(track, scene))
         pp_pursuit_regain(track->pursuit, scene, candidate.pose.origin);
     FOR_EACH_TRACK(track, pool)
     {
@@ -204,7 +205,7 @@ static bool has_stronger_twin(const pp_pool *pool, const pp_track *track, const 
 
 static bool is_hopeless(const pp_pool *pool, const pp_track *track, const pp_scene *scene)
 {
-    if (pp_track_is_seen(track, scene) && has_stronger_twin(pool, track, scene))
+    if (track->twinned_frames > 4)
         return true;
     if (is_kept(track))
         return false;
@@ -213,7 +214,8 @@ static bool is_hopeless(const pp_pool *pool, const pp_track *track, const pp_sce
     const pp_track *leader = pool->leader;
     if (!leader || track == leader || scene->time - track->start < trial_seconds)
         return false;
-    return is_settled(pool, scene) || (promise(track, scene) < 0.12F * promise(leader, scene));
+    return (is_settled(pool, scene) && track->likeness < leader->likeness) ||
+           (promise(track, scene) < 0.12F * promise(leader, scene));
 }
 
 static void weed(pp_pool *pool, const pp_scene *scene)
@@ -222,6 +224,8 @@ static void weed(pp_pool *pool, const pp_scene *scene)
     int known = 0;
     FOR_EACH_TRACK(track, pool)
     {
+        bool twinned = pp_track_is_seen(track, scene) && has_stronger_twin(pool, track, scene);
+        track->twinned_frames = twinned ? track->twinned_frames + 1 : 0;
         if (track->pursuit && is_hopeless(pool, track, scene))
             end_track(pool, track);
         if (track->pursuit && track->writes && track != pool->leader) {
@@ -238,9 +242,11 @@ bool pp_pool_follow(pp_pool *pool, pp_scene *scene, pp_error *error)
     FOR_EACH_TRACK(track, pool)
     if (track->pursuit && !pp_track_is_seen(track, scene) &&
         scene->time - track->pursuit->seen_time <= patience_seconds)
-        pp_pursuit_follow(track->pursuit, scene);
+        pp_pursuit_follow(track->pursuit, scene,
+                          track == pool->leader || is_kept(track) || track->likeness > 0.3F);
     bool leader_lost = !pool->leader || !pp_track_is_seen(pool->leader, scene);
-    if (scene->changed > 0 && (leader_lost || (scene->tick && !is_settled(pool, scene))) &&
+    if (scene->changed > 0 &&
+        (leader_lost || (scene->tick && (!is_settled(pool, scene) || scene->ticks % 8 == 0))) &&
         !search(pool, scene, error))
         return false;
     choose_leader(pool, scene);
@@ -248,11 +254,38 @@ bool pp_pool_follow(pp_pool *pool, pp_scene *scene, pp_error *error)
     return true;
 }
 
+/* A tip that was found late went much the way of any older track that it now moves with. */
+static bool inherit(pp_pool *pool, pp_track *track, const pp_scene *scene, pp_page *page, pp_error *error)
+{
+    const pp_track *parent = NULL;
+    float least = 0.3F;
+    FOR_EACH_TRACK(other, pool)
+    {
+        float discord = other->count && other->steps[0].time < track->steps[0].time
+                            ? pp_track_discord(track, other, scene)
+                            : INFINITY;
+        if (discord < least) {
+            least = discord;
+            parent = other;
+        }
+    }
+    return !parent || pp_track_inherit(track, parent, page, error);
+}
+
 bool pp_pool_add_steps(pp_pool *pool, const pp_scene *scene, pp_page *page, pp_error *error)
 {
     FOR_EACH_TRACK(track, pool)
     if (pp_track_is_seen(track, scene) && !pp_track_add_step(track, scene, page, error))
         return false;
+    FOR_EACH_TRACK(track, pool)
+    {
+        if (track->has_inherited || !track->count || track->travel < 0.05F * scene->size ||
+            scene->time - track->start < trial_seconds)
+            continue;
+        track->has_inherited = true;
+        if (1 && !inherit(pool, track, scene, page, error))
+            return false;
+    }
     return true;
 }
 
@@ -291,8 +324,7 @@ pp_pens pp_pool_pens(const pp_pool *pool, const pp_scene *scene)
     FOR_EACH_TRACK(track, pool)
     {
         bool present = track->pursuit && scene->time - track->pursuit->seen_time < patience_seconds / 2;
-        if (present &&
-            (track == pool->leader || scene->time - track->pursuit->moved_time < patience_seconds / 3) &&
+        if (present && (track == pool->leader || scene->time - track->moved_time < patience_seconds / 3) &&
             pens.count < (int)PP_COUNT(pens.poses))
             pens.poses[pens.count++] =
                 (pp_placement){ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};

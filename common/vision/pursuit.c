@@ -7,9 +7,10 @@ enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7 };
 /* Scores are means of the coarse and the fine correlation. */
 
 static const float sure_score = 0.8F;
-static const float followed_score = 0.5F;
+static const float followed_score = 0.46F;
 static const float regained_score = 0.68F;
 
+static const float pull = 0.003F;
 static const double longest_prediction = 0.1;
 
 static void restart(pp_pursuit *pursuit, const pp_scene *scene)
@@ -21,8 +22,8 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
 {
     pursuit->pose = (pp_placement){pose.origin, pp_spot_scale(pose.axis, pp_tip_step(scene))};
     pursuit->match = pursuit->usual_match = 1;
-    pursuit->seen_time = pursuit->moved_time = scene->time;
-    pursuit->learnt_at = pursuit->rested_at = pose.origin;
+    pursuit->seen_time = scene->time;
+    pursuit->learnt_at = pose.origin;
     pp_tip_start(&pursuit->tip, scene, pursuit->pose);
     restart(pursuit, scene);
 }
@@ -30,39 +31,87 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
 typedef struct {
     pp_sighting sighting;
     float score, worth; /* the worth is less for a place far from the expected one */
+    bool blurred;
 } finding;
 
-static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected, int reach,
-                   float recency, finding *best)
+/* The likeliest places in the coarse picture, as shifts from `around` in the fine one. */
+static int glance(const pp_tip *tip, const pp_scene *scene, pp_spot around, int reach, float recency,
+                  pp_peak *peaks, int wanted)
 {
-    const pp_tip *tip = &pursuit->tip;
     float blend[PP_COUNT(tip->recent)];
     for (size_t i = 0; i < PP_COUNT(blend); i++)
         blend[i] = tip->lasting[i] + recency * (tip->recent[i] - tip->lasting[i]);
     pp_pattern pattern;
     pp_pattern_set(&pattern, blend, PP_GLANCE_SIDE);
 
-    pp_spot corner = pp_spot_add(pp_to_shrunk(expected.origin, scene->factor), tip->glance_corner);
+    pp_spot corner = pp_spot_add(pp_to_shrunk(around, scene->factor), tip->glance_corner);
     pp_spot whole = {rintf(corner.x), rintf(corner.y)}, fraction = pp_spot_sub(corner, whole);
     pp_surface surface;
-    pp_peak peaks[PEAKS];
-    float pull = 0.004F;
     pp_correlate(&scene->detail, &pattern, (int)whole.x, (int)whole.y, reach, &surface);
-    int count = pp_find_peaks(&surface, fraction, pull, peaks, PEAKS);
-    for (int i = 0; i < count && best->score < sure_score; i++) {
-        pp_spot shift = pp_spot_sub(peaks[i].shift, fraction);
-        float penalty = pull * pp_spot_length(shift);
-        if ((peaks[i].score + 1) / 2 - penalty < fmaxf(best->worth + 0.03F, followed_score + 0.05F))
-            continue;
-        pp_placement guess = {pp_spot_add(expected.origin, pp_spot_scale(shift, (float)scene->factor)),
-                              expected.axis};
-        finding next;
-        pp_tip_align(tip, scene, guess, &next.sighting);
-        next.score = (peaks[i].score + next.sighting.match) / 2;
-        next.worth = next.score - penalty;
-        if (next.worth > best->worth && pp_is_inside(&scene->fine, next.sighting.pose.origin, 0))
-            *best = next;
+    int count = pp_find_peaks(&surface, fraction, pull, peaks, wanted);
+    for (int i = 0; i < count; i++)
+        peaks[i].shift = pp_spot_scale(pp_spot_sub(peaks[i].shift, fraction), (float)scene->factor);
+    return count;
+}
+
+static void examine(const pp_tip *tip, const pp_scene *scene, pp_placement expected, pp_peak peak,
+                    bool blurred, finding *best)
+{
+    float penalty = pull * pp_spot_length(peak.shift) / (float)scene->factor;
+    if ((peak.score + 1) / 2 - penalty < fmaxf(best->worth + 0.03F, followed_score))
+        return;
+    finding next;
+    pp_tip_align(tip, scene, (pp_placement){pp_spot_add(expected.origin, peak.shift), expected.axis},
+                 &next.sighting);
+    next.score = (peak.score + next.sighting.match) / 2;
+    next.worth = next.score - penalty - (blurred ? 0.04F : 0);
+    next.blurred = blurred;
+    if (next.worth > best->worth && pp_is_inside(&scene->fine, next.sighting.pose.origin, 0))
+        *best = next;
+}
+
+/* Tries a place again with the blur that the way there would have caused, at a usual shutter. */
+static void examine_blurred(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected,
+                            pp_spot shift, finding *best)
+{
+    pp_spot place = pp_spot_add(expected.origin, shift);
+    float share = 0.5F * (float)(scene->interval / (scene->time - pursuit->seen_time));
+    pp_spot blur = pp_spot_scale(pp_spot_sub(place, pursuit->pose.origin), share);
+    if (pp_spot_length(blur) < 4 * pp_tip_step(scene))
+        return;
+    pp_tip smeared;
+    pp_tip_smear(&pursuit->tip, scene, expected, blur, &smeared);
+    pp_peak peak;
+    if (glance(&smeared, scene, place, LEAST_REACH, 0, &peak, 1)) {
+        peak.shift = pp_spot_add(peak.shift, shift);
+        examine(&smeared, scene, expected, peak, true, best);
     }
+}
+
+static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected, int reach,
+                   float recency, finding *best)
+{
+    pp_peak peaks[PEAKS];
+    int count = glance(&pursuit->tip, scene, expected.origin, reach, recency, peaks, PEAKS);
+    for (int i = 0; i < count && best->score < sure_score; i++) {
+        examine(&pursuit->tip, scene, expected, peaks[i], false, best);
+        if (best->score < sure_score)
+            examine_blurred(pursuit, scene, expected, peaks[i].shift, best);
+    }
+}
+
+/* A fast stroke may be too blurred for a sharp template to find. It most likely runs along the last one. */
+static void search_blurred(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected,
+                           finding *best)
+{
+    pp_spot along =
+        pp_spot_unit((pp_spot){(float)pursuit->filter.state[0][1], (float)pursuit->filter.state[1][1]});
+    pp_tip smeared;
+    pp_tip_smear(&pursuit->tip, scene, expected, pp_spot_scale(along, 0.05F * scene->size), &smeared);
+    pp_peak peaks[PEAKS];
+    int count = glance(&smeared, scene, expected.origin, PP_MAX_REACH, 0, peaks, PEAKS - 1);
+    for (int i = 0; i < count; i++)
+        examine(&smeared, scene, expected, peaks[i], true, best);
 }
 
 static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *found)
@@ -73,12 +122,9 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     pursuit->match = found->sighting.match;
     pursuit->usual_match += 0.3F * (pursuit->match - pursuit->usual_match);
     pursuit->seen_time = scene->time;
-    if (pp_spot_distance(at, pursuit->rested_at) > 2 * step) {
-        pursuit->rested_at = at;
-        pursuit->moved_time = scene->time;
-    }
+
     /* A resting tip would teach the template its background, and a fast or half hidden one a wrong look. */
-    if (pp_spot_distance(at, pursuit->learnt_at) > 1.5F * step &&
+    if (!found->blurred && pp_spot_distance(at, pursuit->learnt_at) > 1.5F * step &&
         pp_is_inside(&scene->fine, pp_place(pursuit->pose, (pp_spot){PP_TIP_SIDE / 2.0F, 0}), 0)) {
         float sharpness = 1 / (1 + stride * stride / 100),
               trust = PP_CLAMP((found->score - followed_score) / 0.15F, 0.1F, 1);
@@ -87,8 +133,9 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     }
 }
 
-bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene)
+bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
 {
+    int widest = keenly ? PP_MAX_REACH : 23;
     bool fresh = scene->time - pursuit->seen_time < longest_prediction;
     pp_kalman predicted = pursuit->filter;
     pp_kalman_predict(&predicted, scene->time);
@@ -98,13 +145,15 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene)
         expected.origin = pp_spot_mix(expected.origin, pp_kalman_position(&predicted), 0.6F);
     float doubt = 2 * sqrtf((float)predicted.covariance[0][0]) +
                   pp_spot_distance(expected.origin, pursuit->pose.origin);
-    int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, PP_MAX_REACH) | 7;
+    int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, (float)widest) | 7;
 
     finding best = {.score = 0, .worth = 0};
     search(pursuit, scene, expected, reach, 0.6F, &best);
-    if (best.score < regained_score && reach < 31)
-        search(pursuit, scene, expected, 31, 0.6F, &best);
-    if (best.score < (fresh ? followed_score : regained_score))
+    if (best.score < regained_score && reach < widest)
+        search(pursuit, scene, expected, widest, 0.6F, &best);
+    if (keenly && fresh && best.score < regained_score)
+        search_blurred(pursuit, scene, expected, &best);
+    if (best.worth < (fresh ? followed_score : regained_score - 0.05F))
         return false;
     accept(pursuit, scene, &best);
     pp_kalman_correct(&predicted, pursuit->pose.origin, scene->unit);

@@ -11,15 +11,16 @@ typedef struct {
     pp_kalman filter;
     pp_placement pose; /* where it was last seen */
     float match, usual_match;
-    double seen_time, moved_time;
-    pp_spot learnt_at, rested_at;
+    double seen_time;
+    pp_spot learnt_at;
 } pp_pursuit;
 
 /* `pose` has a unit axis. */
 void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement pose);
 
-/* Looks near the prediction. These return whether the tip was seen, and then update the pursuit. */
-bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene);
+/* Looks near the prediction, and if `keenly` then as far off as need be. These return whether the tip was
+ * seen, and then update the pursuit. */
+bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly);
 /* Looks round a place where a tip that was lost may have come back. */
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place);
 

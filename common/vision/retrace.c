@@ -4,6 +4,7 @@
 
 /* In units: how near another pass must be, and how far along the path, to account for a node's ink. */
 static const float same_ink = 1.5F;
+static const float close_ink = 2.2F;
 static const float other_pass = 3;
 /* A pen that rests at a stroke's end is taken to be down for this long. */
 static const float dwell_seconds = 0.04F;
@@ -21,25 +22,20 @@ typedef struct {
     float unit;
 } path;
 
-static pp_spot place_of(const pp_node *node)
-{
-    return pp_spot_add(node->spot, node->shift);
-}
-
 void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
 {
     if (node->down)
-        drawn->spots[drawn->count++ % PP_COUNT(drawn->spots)] = place_of(node);
+        drawn->spots[drawn->count++ % PP_COUNT(drawn->spots)] = pp_node_place(node);
 }
 
-static bool is_accounted_for(const path *p, const stroke *own, size_t index)
+static bool is_accounted_for(const path *p, const stroke *own, size_t index, bool strictly)
 {
-    pp_spot place = place_of(&p->nodes[index]);
-    float near = same_ink * p->unit;
+    pp_spot place = pp_node_place(&p->nodes[index]);
+    float near = (strictly ? same_ink : close_ink) * p->unit;
     for (size_t i = 0; i < p->count; i++) {
-        bool elsewhere =
-            i < own->first || i > own->last || fabsf(p->along[i] - p->along[index]) > other_pass * p->unit;
-        if (p->nodes[i].down && elsewhere && pp_spot_distance(place_of(&p->nodes[i]), place) < near)
+        bool elsewhere = i < own->first || i > own->last ||
+                         (strictly && fabsf(p->along[i] - p->along[index]) > other_pass * p->unit);
+        if (p->nodes[i].down && elsewhere && pp_spot_distance(pp_node_place(&p->nodes[i]), place) < near)
             return true;
     }
     /* The settled ink may be this very stroke, just behind. */
@@ -51,19 +47,29 @@ static bool is_accounted_for(const path *p, const stroke *own, size_t index)
     return false;
 }
 
+static void lift_if_needless(const path *p, const stroke *own)
+{
+    size_t allowed = (own->last - own->first + 1) / 8;
+    for (size_t i = own->first; i <= own->last; i++)
+        if (!is_accounted_for(p, own, i, false) && allowed-- == 0)
+            return;
+    for (size_t i = own->first; i <= own->last; i++)
+        p->nodes[i].down = false;
+}
+
 /* Lifts nodes from one end of the stroke, `step` being 1 from its start and -1 from its end. */
 static void trim(const path *p, const stroke *own, size_t from, size_t to, int step)
 {
     pp_node *nodes = p->nodes;
     size_t end = from;
-    for (; nodes[end].down && is_accounted_for(p, own, end); end += (size_t)step) {
+    for (; nodes[end].down && is_accounted_for(p, own, end, true); end += (size_t)step) {
         nodes[end].down = false;
         if (end == to)
             return;
     }
     size_t moving = end;
     while (moving != to && nodes[moving].down &&
-           pp_spot_distance(place_of(&nodes[moving]), place_of(&nodes[end])) < 0.8F * p->unit)
+           pp_spot_distance(pp_node_place(&nodes[moving]), pp_node_place(&nodes[end])) < 0.8F * p->unit)
         moving += (size_t)step;
     if (moving == to || !nodes[moving].down)
         return;
@@ -87,7 +93,8 @@ bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_en
     bool good = p.along && strokes;
     size_t found = 0;
     for (size_t i = 0; good && i < count; i++) {
-        p.along[i] = i ? p.along[i - 1] + pp_spot_distance(place_of(&nodes[i]), place_of(&nodes[i - 1])) : 0;
+        p.along[i] =
+            i ? p.along[i - 1] + pp_spot_distance(pp_node_place(&nodes[i]), pp_node_place(&nodes[i - 1])) : 0;
         if (nodes[i].down && (i == 0 || !nodes[i - 1].down))
             strokes[found++].first = i;
         if (nodes[i].down) {
@@ -101,8 +108,10 @@ bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_en
     for (size_t i = 0; i < found; i++) {
         const stroke *s = &strokes[i];
         bool settled_start = continued && s->first == 0;
-        if (!settled_start)
+        if (!settled_start) {
+            lift_if_needless(&p, s);
             trim(&p, s, s->first, s->last, 1);
+        }
         if ((!open_end || s->last + 1 < count) && s->last >= s->first + settled_start)
             trim(&p, s, s->last, s->first + settled_start, -1);
     }

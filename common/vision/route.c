@@ -9,7 +9,7 @@ enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
 /* Seconds: the least that a frame waits, the least and most settled at once, how far the search looks past
  * them, and the longest run of missing frames that is bridged. */
 static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.8,
-                    longest_gap = 0.14;
+                    longest_gap = 0.24;
 
 void pp_route_free(pp_route *route)
 {
@@ -30,17 +30,20 @@ double pp_route_waiting_time(const pp_route *route, const pp_scene *scene)
     return route->settled < route->count ? route->moments[route->settled].time : scene->time;
 }
 
-static const pp_step *step_at(const pp_track *track, double time)
+/* Whether the track saw its tip at the time, or just before and after. */
+static bool spans(const pp_track *track, double time)
 {
     size_t index = pp_track_find(track, time);
-    return index < track->count && track->steps[index].time == time ? &track->steps[index] : NULL;
+    const pp_step *next = track->steps + index;
+    return index < track->count &&
+           (next->time == time || (index > 0 && next->time - next[-1].time <= longest_gap));
 }
 
 /* Before anything has written, the shape of a tip has to do. */
 static bool may_be_pen(const pp_pool *pool, const pp_track *track)
 {
     return track->writes || track->given ||
-           (!pool->has_written && track->count > 5 && track->likeness > 0.2F);
+           (track->count > 5 && track->likeness > 0.2F && (!pool->has_written || track->merit > 0));
 }
 
 static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, double time,
@@ -49,7 +52,7 @@ static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, 
     const pp_track *chosen = NULL;
     float best = 0;
     for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++) {
-        if (!may_be_pen(pool, track) || !step_at(track, time))
+        if (!may_be_pen(pool, track) || !spans(track, time))
             continue;
         float claim = pp_track_claim(track, scene, time) * (track == former ? 1.2F : 1);
         if (claim > best) {
@@ -66,14 +69,13 @@ static bool is_ready(const pp_pool *pool, const pp_scene *scene, const pp_page *
         return false;
     const pp_track *chosen = choose_track(pool, scene, time, NULL);
     if (chosen && chosen->writes) {
-        const pp_step *step = step_at(chosen, time);
+        const pp_step *step = pp_track_step_at(chosen, time);
         /* Early on, the ballpoint's offset is worth waiting for. */
         bool calibrated = chosen->merit > 0.15F * scene->size || scene->time - time > 3 * least_wait;
-        return calibrated && step->voted &&
-               pp_page_view(page, pp_spot_add(step->spot, chosen->offset)) == PP_WELL_SEEN;
+        return calibrated && (!step || (step->voted && pp_track_is_uncovered(chosen, step, page)));
     }
     for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++)
-        if (step_at(track, time) && (track->pursuit || scene->time - time < 3 * least_wait))
+        if (pp_track_step_at(track, time) && (track->pursuit || scene->time - time < 3 * least_wait))
             return false;
     return true;
 }
@@ -81,8 +83,9 @@ static bool is_ready(const pp_pool *pool, const pp_scene *scene, const pp_page *
 static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, const pp_scene *scene)
 {
     const pp_track *track = choose_track(pool, scene, moment->time, route->track);
-    moment->found = track;
-    if (!track)
+    const pp_step *step = track ? pp_track_step_at(track, moment->time) : NULL;
+    moment->found = step;
+    if (!step)
         return;
     /* An offset that changed with every vote would show as steps in the path. */
     if (track != route->track || pp_spot_distance(track->offset, route->offset) > 0.25F * scene->unit)
@@ -90,10 +93,9 @@ static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, cons
     route->track = track;
     if (track->usual_ink > 0)
         route->habits.darkness = track->usual_ink;
-    const pp_step *step = step_at(track, moment->time);
     moment->spot = pp_spot_add(step->spot, route->offset);
     moment->match = step->match;
-    moment->writes = track->writes || track->given;
+    moment->writes = pool->has_written || track->given;
 }
 
 /* One past the last found frame of the run that starts at `first`. */
@@ -103,11 +105,11 @@ static size_t end_of_run(const pp_route *route, size_t first, size_t end, const 
     size_t last = first;
     for (size_t i = first + 1; i < end; i++) {
         double gap = moments[i].time - moments[last].time;
-        if (gap > longest_gap && (i > last + 1 || gap > 2 * longest_gap))
+        if (gap > longest_gap)
             break;
         if (!moments[i].found)
             continue;
-        if (pp_spot_distance(moments[i].spot, moments[last].spot) > 0.2F * scene->size)
+        if (pp_spot_distance(moments[i].spot, moments[last].spot) > (0.15F + 4 * (float)gap) * scene->size)
             break;
         last = i;
     }
@@ -147,7 +149,7 @@ static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *f
                     error))
         return false;
     float first = haste_at(moment, fix, span, scene), last = haste_at(moment + has_next, next, span, scene);
-    float wander = 0.12F * swerve + 0.03F * pp_spot_distance(fix->position, next->position);
+    float wander = 0.17F * swerve + 0.03F * pp_spot_distance(fix->position, next->position);
     for (int i = 0; i < parts; i++) {
         float s = (float)i / (float)parts;
         nodes->items[nodes->count++] = (pp_node){
@@ -188,6 +190,7 @@ static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, con
     if (route->continued) {
         nodes->items[0].down = route->last.down;
         nodes->items[0].shift = route->last.shift;
+        nodes->items[0].bias = route->last.bias;
     }
     if (route->evidence == PP_EVIDENCE_CHANGE &&
         !(pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->habits, error) &&
@@ -200,21 +203,21 @@ static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, con
         if (route->evidence == PP_EVIDENCE_CHANGE)
             node->ink = pp_change_evidence(page, node, &route->habits);
         else
-            node->ink = route->evidence == PP_EVIDENCE_RING ? pp_ring_evidence(page, scene, node->spot) : NAN;
+            node->ink = route->evidence == PP_EVIDENCE_RING ? pp_ring_evidence(page, scene, node) : NAN;
         if (!writes && route->evidence != PP_EVIDENCE_NONE) {
             node->down = false;
-            node->shift = (pp_spot){0, 0};
+            node->bias = node->shift = (pp_spot){0, 0};
             node->ink = 0;
         }
     }
     return true;
 }
 
-static bool give_row(const pp_route *route, const pp_node *node, bool lifted, pp_error *error)
+static bool give_row(const pp_route *route, const pp_node *node, float unit, bool lifted, pp_error *error)
 {
     const pp_moment *moment = &route->moments[node->frame];
     pp_ink_row row = {.time = node->time,
-                      .on_page = pp_spot_add(node->spot, node->shift),
+                      .on_page = pp_node_result(node, unit),
                       .confidence = moment->found ? moment->match : 0,
                       .ink = lifted ? NAN : node->ink,
                       .lifted = lifted};
@@ -251,7 +254,7 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
         const pp_node *node = &nodes.items[i];
         bool lifted = i == 0 || (closes && i + 1 == nodes.count);
         if (lifted || deserves_row(node, i))
-            good = give_row(route, node, lifted, error);
+            good = give_row(route, node, scene->unit, lifted, error);
         route->last = *node;
         pp_drawn_ink_add(&route->drawn, node);
     }

@@ -26,10 +26,11 @@ bool pp_scene_init(pp_scene *scene, int width, int height, pp_error *error)
     scene->factor = PP_MAX(1, pp_nearest(scene->size / COARSE_SIZE));
     if (scene->reduction > 1 && !pp_image_alloc(&scene->reduced, width, height, error))
         return false;
-    pp_image *small[PP_SCENE_MEMORY + 6] = {&scene->detail,   &scene->coarse,  &scene->bare,
-                                            &scene->previous, &scene->redness, &scene->spare};
+    pp_image *small[PP_SCENE_MEMORY + 9] = {&scene->steadied[0], &scene->steadied[1], &scene->unrest,
+                                            &scene->detail,      &scene->coarse,      &scene->bare,
+                                            &scene->previous,    &scene->redness,     &scene->spare};
     for (int i = 0; i < PP_SCENE_MEMORY; i++)
-        small[6 + i] = &scene->past[i];
+        small[9 + i] = &scene->past[i];
     for (size_t i = 0; i < PP_COUNT(small); i++)
         if (!pp_image_alloc(small[i], width / scene->factor, height / scene->factor, error))
             return false;
@@ -38,8 +39,9 @@ bool pp_scene_init(pp_scene *scene, int width, int height, pp_error *error)
 
 void pp_scene_free(pp_scene *scene)
 {
-    pp_image *owned[] = {&scene->detail,   &scene->reduced, &scene->coarse, &scene->bare,
-                         &scene->previous, &scene->redness, &scene->spare};
+    pp_image *owned[] = {&scene->steadied[0], &scene->steadied[1], &scene->unrest, &scene->detail,
+                         &scene->reduced,     &scene->coarse,      &scene->bare,   &scene->previous,
+                         &scene->redness,     &scene->spare};
     for (size_t i = 0; i < PP_COUNT(owned); i++)
         pp_image_free(owned[i]);
     for (int i = 0; i < PP_SCENE_MEMORY; i++)
@@ -109,6 +111,16 @@ PP_WIDE static void darken_skin(pp_scene *scene, const pp_image *red)
         bare[i] = reds[i] > limit ? (uint8_t)(bare[i] / 2 + bare[i] / 8) : bare[i];
 }
 
+PP_WIDE static void find_unrest(pp_scene *scene)
+{
+    const uint8_t *now = scene->past[0].pixels, *before = scene->past[1].pixels;
+    uint8_t *restrict unrest = scene->unrest.pixels;
+    size_t count = area(&scene->unrest);
+    for (size_t i = 0; i < count; i++)
+        unrest[i] = (uint8_t)(PP_MAX(now[i], before[i]) - PP_MIN(now[i], before[i]));
+    pp_dilate(&scene->unrest, MARGIN, scene->spare.pixels);
+}
+
 static void tick(pp_scene *scene, const pp_frame *frame)
 {
     size_t size = area(&scene->coarse);
@@ -126,6 +138,7 @@ static void tick(pp_scene *scene, const pp_frame *frame)
     scene->paper = paper_level(&scene->bare);
     if (frame->red.pixels)
         darken_skin(scene, &frame->red);
+    find_unrest(scene);
 }
 
 void pp_scene_update(pp_scene *scene, const pp_frame *frame)
@@ -148,10 +161,36 @@ void pp_scene_update(pp_scene *scene, const pp_frame *frame)
     scene->repeated =
         scene->changed < scene->movement / 200 && scene->time - scene->movement_time < longest_repeat;
     if (!scene->repeated) {
+        scene->interval = scene->time - scene->movement_time;
         scene->movement = scene->changed;
         scene->movement_time = scene->time;
     }
     scene->tick = !scene->repeated && (!scene->ticks || scene->time - scene->tick_time >= tick_seconds);
     if (scene->tick)
         tick(scene, frame);
+}
+
+void pp_scene_place_sheet(pp_scene *scene, pp_placement to_frame)
+{
+    scene->sheet = to_frame;
+    for (int i = PP_SCENE_MEMORY - 1; scene->tick && i >= 0; i--)
+        scene->past_sheet[i] = i && scene->ticks > 1 ? scene->past_sheet[i - 1] : to_frame;
+}
+
+static pp_spot where_it_was(const pp_scene *scene, int age, pp_spot coarse)
+{
+    pp_spot on_page = pp_unplace(scene->sheet, pp_from_shrunk(coarse, scene->factor));
+    return pp_to_shrunk(pp_place(scene->past_sheet[age], on_page), scene->factor);
+}
+
+const pp_image *pp_scene_recall(pp_scene *scene, int age)
+{
+    pp_spot middle = {(float)scene->coarse.width / 2, (float)scene->coarse.height / 2};
+    if (pp_spot_distance(where_it_was(scene, age, middle), middle) < 0.3F)
+        return &scene->past[age];
+    pp_spot origin = where_it_was(scene, age, (pp_spot){0, 0});
+    pp_spot axis = pp_spot_scale(pp_spot_sub(where_it_was(scene, age, (pp_spot){100, 0}), origin), 0.01F);
+    pp_image *steadied = &scene->steadied[age > 1];
+    pp_sample_image(&scene->past[age], (pp_placement){origin, axis}, steadied);
+    return steadied;
 }

@@ -13,7 +13,7 @@ typedef struct {
     float size;    /* the square root of the area of `fine` */
     float unit;    /* about half the width of a ballpoint's line, and at least 1 */
 
-    double time;
+    double time, interval; /* the second, since the last frame that was no repeat */
     pp_image fine;
     pp_image coarse; /* with thin lines closed over, so that ink and print do not hold a template back */
     pp_image detail; /* `coarse` less its blur, round 128: soft shadows have none */
@@ -24,11 +24,13 @@ typedef struct {
     bool tick;
     long ticks;
     double tick_time;
-    pp_image past[PP_SCENE_MEMORY]; /* `coarse` at the last ticks, newest first */
-    pp_image bare; /* `coarse` with lines closed over, dark things widened, and skin darkened */
-    int paper;     /* the brightness of well-lit paper */
+    pp_image past[PP_SCENE_MEMORY];                  /* `coarse` at the last ticks, newest first */
+    pp_placement sheet, past_sheet[PP_SCENE_MEMORY]; /* where the page lies, now and in `past` */
+    pp_image bare;   /* `coarse` with lines closed over, dark things widened, and skin darkened */
+    pp_image unrest; /* the greatest change nearby since the tick before */
+    int paper;       /* the brightness of well-lit paper */
 
-    pp_image reduced, previous, redness, spare;
+    pp_image steadied[2], reduced, previous, redness, spare;
     double movement_time;
     int movement;
 } pp_scene;
@@ -39,14 +41,26 @@ void pp_scene_free(pp_scene *scene);
 /* The frame must last until the next call. */
 void pp_scene_update(pp_scene *scene, const pp_frame *frame);
 
-/* Near 1 on well-lit paper, less in shadow or on a hand, 0 outside the picture. */
-static inline float pp_scene_light(const pp_scene *scene, pp_spot p)
+/* Says where the page lies in this frame. */
+void pp_scene_place_sheet(pp_scene *scene, pp_placement to_frame);
+
+/* `past[age]`, for an age above 0, moved to where the sheet now is. The last two results stay valid. */
+const pp_image *pp_scene_recall(pp_scene *scene, int age);
+
+/* A pixel of a coarse picture as a share of the paper's brightness; 0 outside the picture. */
+static inline float pp_scene_share(const pp_scene *scene, const pp_image *coarse, pp_spot p)
 {
     if (!pp_is_inside(&scene->fine, p, 0))
         return 0;
     int x = (int)p.x / scene->factor, y = (int)p.y / scene->factor;
-    const pp_image *bare = &scene->bare;
-    return (float)pp_image_row(bare, y - (y >= bare->height))[x - (x >= bare->width)] / (float)scene->paper;
+    return (float)pp_image_row(coarse, y - (y >= coarse->height))[x - (x >= coarse->width)] /
+           (float)scene->paper;
+}
+
+/* Near 1 on well-lit paper, less in shadow or on a hand. */
+static inline float pp_scene_light(const pp_scene *scene, pp_spot p)
+{
+    return pp_scene_share(scene, &scene->bare, p);
 }
 
 #endif

@@ -249,6 +249,37 @@ static void slide(float *square, int side, pp_spot by)
     }
 }
 
+PP_WIDE static void smear(const float *sharp, int side, pp_spot blur, float *restrict smeared)
+{
+    int copies = 1 + (int)fminf(pp_spot_length(blur), 12);
+    float share = 1 / (float)copies, padded[3 * SIDE];
+    memset(smeared, 0, (size_t)(side * side) * sizeof *smeared);
+    for (int y = 0; y < side; y++, smeared += side) {
+        for (int copy = 0; copy < copies; copy++) {
+            pp_spot shift = pp_spot_scale(blur, ((float)copy + 0.5F) * share - 0.5F);
+            const float *row = sharp + PP_CLAMP(y + pp_nearest(shift.y), 0, side - 1) * side;
+            int dx = PP_CLAMP(pp_nearest(shift.x), -side, side);
+            for (int x = 0; x < side; x++) {
+                padded[x] = row[0];
+                padded[side + x] = row[x];
+                padded[2 * side + x] = row[side - 1];
+            }
+            for (int x = 0; x < side; x++)
+                smeared[x] += share * padded[side + dx + x];
+        }
+    }
+}
+
+void pp_tip_smear(const pp_tip *tip, const pp_scene *scene, pp_placement pose, pp_spot blur, pp_tip *smeared)
+{
+    pp_spot in_template = pp_unplace(pose, pp_spot_add(pose.origin, blur)),
+            in_coarse = pp_spot_scale(blur, 1 / (float)scene->factor);
+    *smeared = *tip;
+    smear(tip->mean, SIDE, in_template, smeared->mean);
+    smear(tip->recent, PP_GLANCE_SIDE, in_coarse, smeared->recent);
+    smear(tip->lasting, PP_GLANCE_SIDE, in_coarse, smeared->lasting);
+}
+
 void pp_tip_recentre(pp_tip *tip, const pp_scene *scene, pp_placement pose, pp_spot shift)
 {
     pp_spot in_template = pp_unplace(pose, pp_spot_add(pose.origin, shift));

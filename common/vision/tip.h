@@ -41,6 +41,9 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
 /* `worth`, from 0 to 1, is how much the sighting is to count. */
 void pp_tip_learn(pp_tip *tip, const pp_scene *scene, const pp_sighting *sighting, float worth);
 
+/* The tip as it looks when it moves by `blur`, in pixels of the picture, while the shutter is open. */
+void pp_tip_smear(const pp_tip *tip, const pp_scene *scene, pp_placement pose, pp_spot blur, pp_tip *smeared);
+
 /* The ballpoint has turned out to lie at `shift`, in pixels of the picture, from where `pose` has it. */
 void pp_tip_recentre(pp_tip *tip, const pp_scene *scene, pp_placement pose, pp_spot shift);
 

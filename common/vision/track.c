@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 
-enum { LEAST_INKED_STEPS = 6 };
+enum { LEAST_INKED_STEPS = 6, WIDEST_BALLOT = 96 };
 
-static const double longest_stride_seconds = 0.15, least_vote_age = 0.2;
+static const double longest_stride_seconds = 0.25;
 
 /* The darkness that earns half a vote. */
 static const float half_ink = 60;
@@ -18,7 +18,8 @@ static int ballot_side(const pp_track *track)
 
 bool pp_track_start(pp_track *track, const pp_scene *scene, pp_placement pose, pp_error *error)
 {
-    *track = (pp_track){.start = scene->time, .reach = (int)(0.02F * scene->size) + 2};
+    *track =
+        (pp_track){.start = scene->time, .moved_time = scene->time, .reach = (int)(0.02F * scene->size) + 2};
     track->pursuit = pp_alloc(1, sizeof *track->pursuit, error);
     track->votes =
         pp_alloc((size_t)ballot_side(track) * (size_t)ballot_side(track), sizeof *track->votes, error);
@@ -42,6 +43,17 @@ void pp_track_free(pp_track *track)
     *track = (pp_track){0};
 }
 
+static void touch_page(const pp_track *track, const pp_step *step, pp_page *page)
+{
+    float reach = (float)track->reach * (track->writes ? 0.7F : 1);
+    int parts = (int)(pp_spot_length(step->stride) / reach) + 1;
+    for (int i = 0; i < parts; i++)
+        pp_page_touch(page,
+                      pp_spot_sub(pp_spot_add(step->spot, track->offset),
+                                  pp_spot_scale(step->stride, (float)i / (float)parts)),
+                      reach, step->time);
+}
+
 bool pp_track_add_step(pp_track *track, const pp_scene *scene, pp_page *page, pp_error *error)
 {
     if (!pp_reserve(&track->steps, &track->capacity, track->count + 1, sizeof *track->steps, error))
@@ -52,54 +64,104 @@ bool pp_track_add_step(pp_track *track, const pp_scene *scene, pp_page *page, pp
                       .match = track->pursuit->match};
     if (track->count > 1 && step->time - step[-1].time < longest_stride_seconds)
         step->stride = pp_spot_sub(step->spot, step[-1].spot);
-    float length = pp_spot_length(step->stride), reach = (float)track->reach * (track->writes ? 0.6F : 1);
-    track->travel += length;
-    bool stirs = scene->time - track->pursuit->moved_time < longest_stride_seconds;
-    int parts = stirs ? (int)(length / reach) + 1 : 0;
-    for (int i = 0; i < parts; i++)
-        pp_page_touch(page,
-                      pp_spot_sub(pp_spot_add(step->spot, track->offset),
-                                  pp_spot_scale(step->stride, (float)i / (float)parts)),
-                      reach, scene->time);
+    track->travel += pp_spot_length(step->stride);
+    if (pp_spot_distance(step->spot, track->rested_at) > 2 * pp_tip_step(scene)) {
+        track->rested_at = step->spot;
+        track->moved_time = scene->time;
+    }
+    /* A track that lies on a mark would keep the page from ever seeing that spot. */
+    if (scene->time - track->moved_time < longest_stride_seconds)
+        touch_page(track, step, page);
     return true;
 }
 
-/* Adds to a square of `sums` how much each pixel looks like ink that was laid at the time. */
-PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, double time, float weight,
-                            float *restrict sums)
+float pp_track_discord(const pp_track *track, const pp_track *other, const pp_scene *scene)
 {
-    if (!pp_is_inside(&page->fresh, middle, (float)reach + 1))
+    const pp_step *first = pp_track_step_at(other, track->steps[0].time);
+    if (!first)
+        return INFINITY;
+    float apart = 0, travel = 0, distance = pp_spot_distance(first->spot, track->steps[0].spot);
+    for (const pp_step *step = track->steps + 1; step < track->steps + track->count; step++) {
+        const pp_step *twin = pp_track_step_at(other, step->time);
+        apart += twin ? pp_spot_distance(step->stride, twin->stride) : 0;
+        travel += twin ? pp_spot_length(step->stride) : 0;
+    }
+    return travel > 0.02F * scene->size ? apart / travel + 0.5F * distance / scene->size : INFINITY;
+}
+
+bool pp_track_inherit(pp_track *track, const pp_track *parent, pp_page *page, pp_error *error)
+{
+    size_t added = pp_track_find(parent, track->steps[0].time);
+    if (!pp_reserve(&track->steps, &track->capacity, track->count + added, sizeof *track->steps, error))
+        return false;
+    pp_spot shift = pp_spot_sub(track->steps[0].spot, parent->steps[added].spot);
+    track->steps[0].stride = parent->steps[added].stride;
+    memmove(track->steps + added, track->steps, track->count * sizeof *track->steps);
+    track->count += added;
+    for (size_t i = 0; i < added; i++) {
+        const pp_step *step = &parent->steps[i];
+        track->steps[i] = (pp_step){step->time, pp_spot_add(step->spot, shift), step->stride, step->match / 2,
+                                    .inherited = true};
+        touch_page(track, &track->steps[i], page);
+    }
+    return true;
+}
+
+/* Adds to a square of `sums` how much each pixel, or one within `slack` of it, looks like ink laid at the
+ * time. */
+PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, int slack, double time,
+                            float weight, float *restrict sums)
+{
+    int side = 2 * reach + 1, whole = side + 2 * slack;
+    if (!pp_is_inside(&page->fresh, middle, (float)(reach + slack + 1)))
         return;
-    int side = 2 * reach + 1;
-    float then = pp_page_time(page, time), faintest = pp_page_faintest(page);
-    ptrdiff_t at = (pp_nearest(middle.y) - reach) * page->fresh.stride + pp_nearest(middle.x) - reach;
-    for (int y = 0; y < side; y++, at += page->fresh.stride, sums += side) {
+    uint8_t laid[WIDEST_BALLOT * WIDEST_BALLOT], spare[WIDEST_BALLOT * WIDEST_BALLOT];
+    float then = pp_page_time(page, time);
+    int faintest = (int)pp_page_faintest(page), any = 0;
+    ptrdiff_t at =
+        (pp_nearest(middle.y) - reach - slack) * page->fresh.stride + pp_nearest(middle.x) - reach - slack;
+    for (int y = 0; y < whole; y++, at += page->fresh.stride) {
         const uint8_t *restrict fresh = page->fresh.pixels + at;
         const float *restrict born = page->born + at, *restrict blank = page->blank + at;
-        for (int x = 0; x < side; x++) {
-            float gain = fresh[x];
-            bool laid_then = (gain >= faintest) & (born[x] >= then) & (blank[x] <= then);
-            sums[x] += laid_then ? weight * gain / (gain + half_ink) : 0;
+#pragma omp simd simdlen(8) reduction(| : any)
+        for (int x = 0; x < whole; x++) {
+            int gain = fresh[x] * ((fresh[x] >= faintest) & (born[x] >= then) & (blank[x] <= then));
+            laid[y * whole + x] = (uint8_t)gain;
+            any |= gain;
         }
     }
+    if (!any)
+        return;
+    pp_dilate(&(pp_image){laid, whole, whole, whole}, slack, spare);
+    for (int y = 0; y < side; y++) {
+#pragma omp simd simdlen(8)
+        for (int x = 0; x < side; x++) {
+            float gain = laid[(y + slack) * whole + x + slack];
+            sums[y * side + x] += weight * gain / (gain + half_ink);
+        }
+    }
+}
+
+/* A fast tip is blurred, and its place less sure. */
+static int slack_of(const pp_step *step, const pp_scene *scene)
+{
+    return (int)fminf(pp_spot_length(step->stride) / 12, 3 * scene->unit);
 }
 
 /* Far from a frame's position the path is only guessed, so a long stride counts no more than its end. */
 static float weight_of(const pp_step *step, const pp_scene *scene)
 {
     float length = pp_spot_length(step->stride);
-    return length < 0.4F * scene->unit ? 0 : fminf(length, 8 * scene->unit);
+    return length < 0.4F * scene->unit ? 0 : (step->inherited ? 0.5F : 1) * fminf(length, 12 * scene->unit);
 }
 
 static void cast_vote(pp_track *track, const pp_step *step, const pp_scene *scene, const pp_page *page)
 {
     float weight = weight_of(step, scene);
-    pp_spot back = pp_spot_scale(pp_spot_unit(step->stride), -weight / 2);
-    add_ink(page, step->spot, track->reach, step->time, weight / 2, track->votes);
-    add_ink(page, pp_spot_add(step->spot, back), track->reach, step->time, weight / 2, track->votes);
+    add_ink(page, step->spot, track->reach, slack_of(step, scene), step->time, weight, track->votes);
 }
 
-static void count_votes(pp_track *track, const pp_scene *scene)
+static void count_votes(pp_track *track, const pp_scene *scene, float length, float seconds)
 {
     int side = ballot_side(track), reach = track->reach;
     float *votes = track->votes, total = 0, best = 0, peak = 0, near = 0.3F / (float)(reach * reach);
@@ -121,6 +183,13 @@ static void count_votes(pp_track *track, const pp_scene *scene)
         }
     }
     track->merit = fmaxf(0, peak - 2 * total / (float)(side * side));
+    /* Old votes fade: so that the offset follows a grip that changes, and so that chance never adds up to
+     * proof. */
+    float fade = track->writes ? fminf(1, 0.5F * scene->size / (peak + 1))
+                               : expf(-length / (0.5F * scene->size) - seconds / 1.2F);
+    for (int i = 0; fade < 1 && i < side * side; i++)
+        votes[i] *= fade;
+    peak *= fade;
     if (track->merit < 8 * scene->unit)
         return;
     pp_spot sum = {0, 0};
@@ -134,17 +203,14 @@ static void count_votes(pp_track *track, const pp_scene *scene)
         }
     }
     track->offset = pp_spot_scale(sum, 1 / mass);
-    /* Old votes fade, so that the offset follows a grip that changes. */
-    float memory = 0.5F * scene->size;
-    for (int i = 0; peak > memory && i < side * side; i++)
-        votes[i] *= memory / peak;
 }
 
 static void give_credit(pp_track *track, pp_step *step, const pp_scene *scene, const pp_page *page)
 {
     enum { REACH = 2 };
     float around[(2 * REACH + 1) * (2 * REACH + 1)] = {0}, weight = weight_of(step, scene);
-    add_ink(page, pp_spot_add(step->spot, track->offset), REACH, step->time, weight, around);
+    add_ink(page, pp_spot_add(step->spot, track->offset), REACH, slack_of(step, scene), step->time, weight,
+            around);
     for (size_t i = 0; i < PP_COUNT(around); i++)
         step->credit = fmaxf(step->credit, around[i]);
     if (step->credit > 0) {
@@ -156,7 +222,7 @@ static void give_credit(pp_track *track, pp_step *step, const pp_scene *scene, c
     track->inked_steps += step->credit > 0;
     if (step->credit > 0)
         track->inked_time = fmax(track->inked_time, step->time);
-    track->dry_length = step->credit > 0 ? 0 : track->dry_length + weight;
+    track->dry_length = fmaxf(0, track->dry_length + weight - 6 * step->credit);
 }
 
 /* Moves the template onto the ballpoint, and with it everything that is measured from there. */
@@ -174,35 +240,41 @@ static void recentre(pp_track *track, const pp_scene *scene, const pp_page *page
     }
 }
 
-static bool is_ripe(const pp_track *track, const pp_step *step, const pp_scene *scene, const pp_page *page,
-                    double due_time)
+/* A view that comes too soon may be of the blank paper beside a pen that has yet to move on. */
+bool pp_track_is_uncovered(const pp_track *track, const pp_step *step, const pp_page *page)
+{
+    return pp_page_view(page, pp_spot_add(step->spot, track->offset), step->time + 0.1F) == PP_WELL_SEEN;
+}
+
+static bool is_ripe(const pp_track *track, const pp_step *step, const pp_page *page, double due_time)
 {
     if (step->voted || step->time <= due_time)
         return !step->voted;
-    return scene->time - step->time > least_vote_age &&
-           pp_page_view(page, pp_spot_add(step->spot, track->offset)) == PP_WELL_SEEN;
+    return pp_track_is_uncovered(track, step, page);
 }
 
 void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, double due_time)
 {
-    bool any = false;
+    float length = 0, seconds = 0;
     for (pp_step *step = track->steps; step < track->steps + track->count; step++) {
-        if (!is_ripe(track, step, scene, page, due_time))
+        if (!is_ripe(track, step, page, due_time))
             continue;
         step->voted = true;
         if (weight_of(step, scene) > 0) {
             cast_vote(track, step, scene, page);
             step->credit = -1; /* given below, once the offset is known */
-            any = true;
+            length += weight_of(step, scene);
+            seconds += (float)scene->interval;
         }
     }
-    if (!any)
+    if (length == 0)
         return;
-    count_votes(track, scene);
+    count_votes(track, scene, length, seconds);
     for (pp_step *step = track->steps; step < track->steps + track->count; step++)
         if (step->credit < 0)
             give_credit(track, step, scene, page);
-    track->writes |= track->merit > 0.025F * scene->size && track->inked_steps >= LEAST_INKED_STEPS;
+    track->writes |= track->merit > 0.025F * scene->size && track->inked_steps >= LEAST_INKED_STEPS &&
+                     track->likeness > 0.06F;
     if (track->pursuit && track->merit > 0.08F * scene->size &&
         pp_spot_length(track->offset) > 3 * pp_tip_step(scene))
         recentre(track, scene, page);
@@ -219,6 +291,12 @@ size_t pp_track_find(const pp_track *track, double time)
             high = middle;
     }
     return low;
+}
+
+const pp_step *pp_track_step_at(const pp_track *track, double time)
+{
+    size_t index = pp_track_find(track, time);
+    return index < track->count && track->steps[index].time == time ? &track->steps[index] : NULL;
 }
 
 float pp_track_credit(const pp_track *track, double from, double to)
