@@ -17,7 +17,11 @@ bool pp_curve_alloc(pp_curve *curve, size_t length, size_t channels, pp_error *e
     double *block = pp_alloc(length, (channels + 2) * sizeof *block, error);
     if (!block)
         return false;
-    *curve = (pp_curve){length, channels, block, block + length, block + 2 * length};
+    curve->length = length;
+    curve->channels = channels;
+    curve->t = block;
+    curve->pen = block + length;
+    curve->values = block + 2 * length;
     for (size_t i = 0; i < length; i++) {
         curve->t[i] = (double)i * PP_DEFAULT_STEP;
         curve->pen[i] = 1;

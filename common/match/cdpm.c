@@ -169,7 +169,7 @@ static bool give_names(search *s, pp_parabolas *list, pp_error *error)
     return true;
 }
 
-static bool advance(void *context, int diagonal, const pp_forecast *forecast, pp_error *error)
+static bool advance(void *context, int diagonal, const pp_forecast *forecast, pp_rows *live, pp_error *error)
 {
     search *s = context;
     s->forecast = forecast;
@@ -180,6 +180,9 @@ static bool advance(void *context, int diagonal, const pp_forecast *forecast, pp
     if (surprised && !cross_diagonal(s, diagonal, error))
         return false;
 
+    if (s->next.parabolas.count == 0)
+        return pp_fail(error, "the distance is not a finite number; scale the values down");
+    *live = (pp_rows){s->next.low, s->next.high};
     front spent = s->now;
     s->now = s->next;
     s->next = spent;
@@ -238,7 +241,7 @@ bool pp_cdpm(const pp_sequence *a, const pp_sequence *b, const pp_matching *how,
     search s = {.with_path = path};
     bool ok = pp_grid_of(&s.grid, a, b, how, error) && start(&s, error);
     for (int diagonal = 0; ok && how->exhaustive && diagonal < s.grid.diagonals; diagonal++)
-        ok = advance(&s, diagonal, NULL, error);
+        ok = advance(&s, diagonal, NULL, &(pp_rows){0}, error);
     ok = ok && (how->exhaustive || pp_guide(&s.grid, KEPT_CELLS, advance, &s, error));
     if (ok) {
         const pp_parabola *end = find_end(&s);

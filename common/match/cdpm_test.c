@@ -1,7 +1,5 @@
 #include "base/unit.h"
 
-#include <limits.h>
-
 #include "base/memory.h"
 #include "match/alignment.h"
 #include "match/guide.h"
@@ -153,12 +151,17 @@ typedef struct {
     double sum;
 } tour;
 
-static bool add_forecast(void *context, int diagonal, const pp_forecast *next, pp_error *unused)
+/* Follows the middle of each diagonal, two rows wide. */
+static bool add_forecast(void *context, int diagonal, const pp_forecast *next, pp_rows *live,
+                         pp_error *unused)
 {
     (void)unused;
     tour *seen = context;
     require(diagonal == seen->visits++);
-    for (int row = next ? next->low : INT_MAX; row <= seen->grid->high[diagonal + 1]; row++)
+    int row = (diagonal + 1) * seen->grid->rows / (seen->grid->diagonals + 1);
+    row = PP_CLAMP(row, seen->grid->low[diagonal + 1], seen->grid->high[diagonal + 1]);
+    *live = (pp_rows){row, PP_MIN(row + 1, live->high)};
+    if (next)
         seen->sum += *pp_forecast_at(next, PP_ALONG_A, 1, row);
     return true;
 }
@@ -172,7 +175,7 @@ static void the_forecast_is_the_same_in_little_memory(void **state)
     tour whole = {.grid = &grid}, halved = {.grid = &grid};
     require(pp_guide(&grid, 1 << 20, add_forecast, &whole, &error));
     require(pp_guide(&grid, 100, add_forecast, &halved, &error));
-    require(halved.visits == grid.diagonals && whole.sum > 0);
+    require(halved.visits == grid.diagonals && whole.sum > 0 && whole.sum < 1e9);
     assert_near(halved.sum, whole.sum, 0);
     pp_grid_free(&grid);
 }

@@ -8,13 +8,9 @@
 /* The least of a t^2 + b t + c from `low` to `high`. */
 static inline double least_within(double a, double b, double c, double low, double high)
 {
-    double rise = 2 * a * low + b, t = high;
-    if (rise >= 0 && a >= 0)
-        t = low;
-    else if (a > 0 && 2 * a * high + b > 0)
+    double t = a * (low + high) + b > 0 ? low : high;
+    if (2 * a * low + b < 0 && 2 * a * high + b > 0)
         t = -b / (2 * a);
-    else if (a < 0 && a * (low + high) + b > 0)
-        t = low;
     return (a * t + b) * t + c;
 }
 
@@ -72,19 +68,19 @@ static bool follows_on(const pp_parabola *last, const pp_parabola *candidate)
 
 bool pp_envelope_lower(pp_parabolas *list, size_t first, const pp_parabola *candidate, pp_error *error)
 {
-    const pp_parabola *last = list->count > first ? &list->items[list->count - 1] : NULL;
-    if (list->count < list->capacity && (!last || follows_on(last, candidate))) {
-        pp_parabola *added = &list->items[list->count++];
-        *added = *candidate;
-        added->low = last ? PP_MAX(last->high, added->low) : added->low;
-        return true;
-    }
-    size_t end = list->count, from = end;
-    while (from > first && list->items[from - 1].high > candidate->low)
-        from--;
-    size_t room = end + 4 * (end - from) + 3;
+    /* The new envelope is built behind the old one, each of whose parabolas may be cut into four. */
+    size_t end = list->count, room = end + 4 * (end - first) + 3;
     if (room > list->capacity && !pp_reserve(&list->items, &list->capacity, room, sizeof *list->items, error))
         return false;
+    if (end == first || follows_on(&list->items[end - 1], candidate)) {
+        pp_parabola *added = &list->items[list->count++];
+        *added = *candidate;
+        added->low = end == first ? added->low : PP_MAX(added[-1].high, added->low);
+        return true;
+    }
+    size_t from = end;
+    while (from > first && list->items[from - 1].high > candidate->low)
+        from--;
     builder out = {list->items + end, NULL};
     double done = candidate->low;
     size_t to = from;

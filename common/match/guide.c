@@ -12,6 +12,7 @@ typedef struct {
     size_t most_cells;
     pp_guided *visit;
     void *context;
+    pp_rows live; /* on the diagonal that is visited next */
     /* The segments: a plane for its square, then one for each channel. b runs backwards. */
     float *segments[PP_SIDES];
     size_t stride;
@@ -19,20 +20,24 @@ typedef struct {
     float *mixed;         /* the dot products along one diagonal */
 } guide;
 
-static size_t stride_of(const pp_grid *grid, int diagonal)
+/* Where the search stands. */
+typedef struct {
+    int diagonal;
+    pp_rows live;
+} outlook;
+
+/* The rows of a later diagonal that can be reached, still without memory. */
+static pp_forecast lay_out(const pp_grid *grid, outlook from, int diagonal)
 {
-    return (size_t)(grid->high[diagonal] - grid->low[diagonal] + BLOCK) / BLOCK * BLOCK + 2;
+    pp_rows rows = {PP_MAX(grid->low[diagonal], from.live.low),
+                    PP_MIN(grid->high[diagonal], from.live.high + diagonal - from.diagonal)};
+    return (pp_forecast){NULL, (size_t)(rows.high - rows.low + BLOCK) / BLOCK * BLOCK + 2, rows};
 }
 
 /* A block may read past the end of the last plane. */
-static size_t size_of(size_t stride)
+static size_t size_of(pp_forecast forecast)
 {
-    return PLANES * stride + BLOCK;
-}
-
-static pp_forecast place_forecast(const pp_grid *grid, int diagonal, float *memory)
-{
-    return (pp_forecast){memory, stride_of(grid, diagonal), grid->low[diagonal]};
+    return PLANES * forecast.stride + BLOCK;
 }
 
 /* The least of a t^2 + b t on part of an arc, where `half` is -1 / (2 a). */
@@ -93,7 +98,7 @@ PP_INLINE void forecast_cells(const float *restrict places, const float *restric
 PP_INLINE void forecast_diagonal(const guide *g, int diagonal, const pp_forecast *after,
                                  const pp_forecast *now)
 {
-    int low = now->low, high = g->grid->high[diagonal];
+    int low = now->rows.low, high = now->rows.high;
     size_t count = (now->stride - 2) / BLOCK * BLOCK;
     const float *a = g->segments[PP_ALONG_A] + low,
                 *b = g->segments[PP_ALONG_B] + (g->grid->columns - 1 - diagonal + low);
@@ -119,9 +124,10 @@ PP_AVX2 static void forecast_avx2(const guide *g, int diagonal, const pp_forecas
     forecast_diagonal(g, diagonal, after, now);
 }
 
-static pp_forecast step_back(const guide *g, int diagonal, pp_forecast after, float *memory)
+static pp_forecast step_back(const guide *g, outlook from, int diagonal, pp_forecast after, float *memory)
 {
-    pp_forecast now = place_forecast(g->grid, diagonal, memory);
+    pp_forecast now = lay_out(g->grid, from, diagonal);
+    now.costs = memory;
     (pp_cpu_has_avx2() ? forecast_avx2 : forecast_plain)(g, diagonal, &after, &now);
     return now;
 }
@@ -134,43 +140,51 @@ static float *new_floats(size_t count, pp_error *error)
     return pp_reserve(&memory, &capacity, count, sizeof *memory, error) ? memory : NULL;
 }
 
-static bool visit_kept(const guide *g, int first, int end, pp_forecast last, size_t size, pp_error *error)
+static bool visit_one(guide *g, int diagonal, const pp_forecast *next, pp_error *error)
+{
+    g->live.high++;
+    return g->visit(g->context, diagonal, next, &g->live, error);
+}
+
+static bool visit_kept(guide *g, outlook from, int end, pp_forecast last, size_t size, pp_error *error)
 {
     float *memory = new_floats(size + 1, error), *next = memory;
     if (!memory)
         return false;
     pp_forecast forecast = last;
-    for (int diagonal = end - 1; diagonal > first; diagonal--) {
-        forecast = step_back(g, diagonal, forecast, next);
-        next += size_of(forecast.stride);
+    for (int diagonal = end - 1; diagonal > from.diagonal; diagonal--) {
+        forecast = step_back(g, from, diagonal, forecast, next);
+        next += size_of(forecast);
     }
     bool ok = true;
-    for (int diagonal = first; ok && diagonal < end; diagonal++) {
+    for (int diagonal = from.diagonal; ok && diagonal < end; diagonal++) {
+        forecast = diagonal + 1 < end ? lay_out(g->grid, from, diagonal + 1) : last;
         if (diagonal + 1 < end)
-            next -= size_of(stride_of(g->grid, diagonal + 1));
-        forecast = diagonal + 1 < end ? place_forecast(g->grid, diagonal + 1, next) : last;
-        ok = g->visit(g->context, diagonal, &forecast, error);
+            forecast.costs = next -= size_of(forecast);
+        ok = visit_one(g, diagonal, &forecast, error);
     }
     free(memory);
     return ok;
 }
 
 /* Visits the diagonals from `first` up to `end`, given the forecast for `end`. */
-static bool visit_range(const guide *g, int first, int end, pp_forecast last, pp_error *error)
+static bool visit_range(guide *g, int first, int end, pp_forecast last, pp_error *error)
 {
+    outlook from = {first, g->live};
     size_t total = 0, widest = 1;
     for (int diagonal = first + 1; diagonal < end; diagonal++) {
-        total += size_of(stride_of(g->grid, diagonal));
-        widest = PP_MAX(widest, size_of(stride_of(g->grid, diagonal)));
+        size_t size = size_of(lay_out(g->grid, from, diagonal));
+        total += size;
+        widest = PP_MAX(widest, size);
     }
     if (total <= g->most_cells * PLANES || end - first < 4)
-        return visit_kept(g, first, end, last, total, error);
+        return visit_kept(g, from, end, last, total, error);
     int middle = first + (end - first) / 2;
     float *kept = new_floats(widest, error), *spare = new_floats(widest, error);
     pp_forecast forecast = last;
     bool ok = kept && spare;
     for (int diagonal = end - 1; ok && diagonal >= middle; diagonal--)
-        forecast = step_back(g, diagonal, forecast, (diagonal - middle) % 2 ? spare : kept);
+        forecast = step_back(g, from, diagonal, forecast, (diagonal - middle) % 2 ? spare : kept);
     free(spare);
     ok = ok && visit_range(g, first, middle, forecast, error);
     free(kept);
@@ -191,8 +205,9 @@ static void take_segments(const guide *g, int side, int count)
 /* From the last cell the way leads straight to the corner. */
 static pp_forecast forecast_last_cell(const pp_grid *grid, float *memory)
 {
-    pp_forecast forecast = place_forecast(grid, grid->diagonals - 1, memory);
-    for (size_t i = 0; i < size_of(forecast.stride); i++)
+    pp_forecast forecast = lay_out(grid, (outlook){0}, grid->diagonals - 1);
+    forecast.costs = memory;
+    for (size_t i = 0; i < size_of(forecast); i++)
         memory[i] = PP_GUIDE_BLOCKED;
     const int segment[PP_SIDES] = {grid->rows - 1, grid->columns - 1};
     for (int side = 0; side < PP_SIDES; side++) {
@@ -201,7 +216,7 @@ static pp_forecast forecast_last_cell(const pp_grid *grid, float *memory)
         double mixed = pp_grid_dot(grid, side, segment[side], !side, segment[!side]);
         for (int place = 0; place < PLACES; place++) {
             double rest = 1 - (double)place / (PLACES - 1);
-            *pp_forecast_at(&forecast, side, place, forecast.low) =
+            *pp_forecast_at(&forecast, side, place, forecast.rows.low) =
                 (float)((rest * own - 2 * mixed) * rest + other);
         }
     }
@@ -226,7 +241,7 @@ bool pp_guide(const pp_grid *grid, size_t most_cells, pp_guided *visit, void *co
     float last[PLANES * (BLOCK + 2) + BLOCK];
     int end = grid->diagonals - 1;
     bool ok =
-        visit_range(&g, 0, end, forecast_last_cell(grid, last), error) && visit(context, end, NULL, error);
+        visit_range(&g, 0, end, forecast_last_cell(grid, last), error) && visit_one(&g, end, NULL, error);
     free(memory);
     return ok;
 }

@@ -3,7 +3,7 @@
  * and tells which of the exact parabolas are worth carrying on.
  *
  * The forecast is computed backwards and used forwards. A plane that is too large to keep is halved again and
- * again, with one diagonal kept at each cut. */
+ * again, with one diagonal kept at each cut; only what the search can still reach is computed anew. */
 #ifndef PP_MATCH_GUIDE_H
 #define PP_MATCH_GUIDE_H
 
@@ -34,21 +34,26 @@ PP_INLINE pp_arc pp_guide_arc(const float *costs, size_t stride, int index)
     return (pp_arc){a, b, start - (a * low + b) * low};
 }
 
+typedef struct {
+    int low, high;
+} pp_rows;
+
 /* For the edges by which a path enters the cells of one diagonal. */
 typedef struct {
     float *costs; /* [side][place][row - low], with one blocked row more at each end */
     size_t stride;
-    int low;
+    pp_rows rows;
 } pp_forecast;
 
 static inline float *pp_forecast_at(const pp_forecast *forecast, int side, int place, int row)
 {
     return forecast->costs + (size_t)(side * PP_GUIDE_PLACES + place) * forecast->stride +
-           (row - forecast->low + 1);
+           (row - forecast->rows.low + 1);
 }
 
-/* Is called for the cells of each diagonal in turn, with the forecast for the next; NULL after the last. */
-typedef bool pp_guided(void *context, int diagonal, const pp_forecast *next, pp_error *error);
+/* Is called for the cells of each diagonal in turn, with the forecast for the next; NULL after the last. It
+ * may narrow `live`, the rows of the next diagonal that are still of interest. */
+typedef bool pp_guided(void *context, int diagonal, const pp_forecast *next, pp_rows *live, pp_error *error);
 
 /* `most_cells` is how many cells' forecasts may be kept at once. */
 bool pp_guide(const pp_grid *grid, size_t most_cells, pp_guided *visit, void *context, pp_error *error);

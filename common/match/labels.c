@@ -16,7 +16,7 @@ const char *const pp_kind_names[PP_KINDS] = {"genuine", "forgery", "random"};
 
 static int by_name(const void *one, const void *other)
 {
-    return strcmp(one, other);
+    return strcasecmp(one, other);
 }
 
 static bool number_writer(pp_labels *labels, const char *name, size_t *number, pp_error *error)
@@ -24,7 +24,9 @@ static bool number_writer(pp_labels *labels, const char *name, size_t *number, p
     char *const *known = tfind(name, &labels->writers_by_name, by_name);
     if (known) {
         *number = ((const pp_writer_name *)(*known - offsetof(pp_writer_name, name)))->number;
-        return true;
+        return strcmp(*known, name) == 0 ||
+               pp_fail(error, "writers '%s' and '%s' differ only in case; spell them alike, or rename one",
+                       *known, name);
     }
     size_t size = strlen(name) + 1;
     pp_writer_name *writer = pp_alloc(1, sizeof *writer + size, error);
@@ -128,20 +130,30 @@ static bool parse_score(pp_label *label, const char *text, pp_error *error)
     if (strcasecmp(text, "unusable") == 0)
         label->score = INFINITY;
     else if (!pp_parse_number(text, &label->score) || isnan(label->score))
-        return pp_fail(error, "'%s' is not a score; give a number such as 1.5, or the word unusable", text);
+        return pp_fail(
+            error,
+            "'%s' is not a score; give a number with a decimal point, such as 1.5, or the word unusable",
+            text);
     return true;
 }
 
 static bool parse_line(pp_labels *labels, char *line, const char *manifest, bool first, pp_error *error)
 {
     char *fields[MAX_FIELDS];
-    size_t count = *pp_trim(line) == '#' ? 0 : split(line, fields);
+    line = pp_trim(line);
+    size_t count = line[0] == '#' && line[1] == ' ' ? 0 : split(line, fields);
     if (count == 0)
         return true;
     const char *word = fields[PP_MIN(count, (size_t)MAX_FIELDS) - 1];
     int kind = find_word(word, pp_kind_names, manifest ? PP_RANDOM : PP_KINDS);
-    if (kind < 0 && first && is_heading(fields[0]))
+    /* A spreadsheet's #N/A before a label is no comment. */
+    if (kind < 0 && (*fields[0] == '#' || (first && is_heading(fields[0]))))
         return true;
+    if (count == 1 && strpbrk(word, ",;"))
+        return pp_fail(error,
+                       "the line has commas or semicolons; save the list with tabs between the fields");
+    if (kind < 0 && first && count < MAX_FIELDS)
+        return pp_fail(error, "the line does not end with a label such as genuine; start a title with '# '");
     if (count > MAX_FIELDS || count < (manifest ? 3 : 2))
         return pp_fail(error, "the line has %zu field%s; write %s, writer and label with tabs between them",
                        count, count == 1 ? "" : "s", manifest ? "path" : "score");

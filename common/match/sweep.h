@@ -156,6 +156,12 @@ static size_t stride_for(size_t length)
     return ((length / BLOCK + 2) | 1) * BLOCK;
 }
 
+static inline int threads_for(const plane *p)
+{
+    int width = p->last[p->rows / 2] - p->first[p->rows / 2];
+    return width < THREAD_COLUMNS ? 1 : PP_MIN(pp_threads(), PP_MIN(p->strips, width / (2 * STRIP)));
+}
+
 static bool sweep(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
                   pp_path *path, pp_error *error)
 {
@@ -180,16 +186,10 @@ static bool sweep(const pp_sequence *a, const pp_sequence *b, const pp_matching 
         double noise =
             pack(p.how, a, p.a, p.a_stride, 1) + pack(p.how, b, p.b + b->length - 1, p.b_stride, -1);
         void (*work)(plane *) = pp_cpu_has_avx2() ? sweep_avx2 : sweep_plain;
-        int width = p.last[p.rows / 2] - p.first[p.rows / 2];
-        if (p.strips > 1 && width >= THREAD_COLUMNS) {
-#pragma omp parallel num_threads(PP_MIN(pp_threads(), PP_MIN(p.strips, width / (2 * STRIP))))
-            work(&p);
-        } else {
-            work(&p);
-        }
-        *distance = p.edge[p.columns - 1];
-        if (sizeof(real) < sizeof(double) && !pp_float_suffices(how, *distance, noise))
-            *distance = NAN;
+#pragma omp parallel num_threads(threads_for(&p))
+        work(&p);
+        double total = p.edge[p.columns - 1];
+        *distance = pp_float_suffices(how, total, noise) || sizeof(real) == sizeof(double) ? total : NAN;
         ok = !path || !isfinite(*distance) || trace_back(&p, path, error);
     }
     free(p.a);

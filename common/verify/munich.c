@@ -121,11 +121,15 @@ static bool take_examples(model *m, pp_curve *examples, double *weights, size_t 
     m->statistics[DURATION_SPREAD] =
         spread_of(scratch, originals, &m->statistics[DURATION], least_duration_spread);
     pp_stretch stretch = pp_stretch_of(examples, originals);
-    for (size_t i = count; i-- > 0;) {
-        bool copy = i >= originals;
-        weights[i] = m->enrolment->ratings[i % originals];
-        if ((copy && !pp_curve_copy(&examples[i], &examples[i % originals], error)) ||
-            !parameterise(m, &examples[i], copy ? i : 0, stretch, error))
+    for (size_t i = 0; i < originals; i++) {
+        for (size_t copy = i + originals; copy < count; copy += originals) {
+            weights[copy] = m->enrolment->ratings[i];
+            if (!pp_curve_copy(&examples[copy], &examples[i], error) ||
+                !parameterise(m, &examples[copy], copy, stretch, error))
+                return false;
+        }
+        weights[i] = m->enrolment->ratings[i];
+        if (!parameterise(m, &examples[i], 0, stretch, error))
             return false;
     }
     return true;

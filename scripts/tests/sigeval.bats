@@ -68,6 +68,8 @@ scores() {
     refused "there is no forgery" sigeval -s <<<'1 genuine'
     refused "give --scores" sigeval <<<'1 a genuine'
     refused "with tabs" sigeval <<<'a.pen,a,genuine'
+    refused "'#N/A' is not a score" sigeval -s <<<$'#a remark\n#N/A\ta\tgenuine'
+    refused "differ only in case" sigeval -s <<<$'1 ada genuine\n2 Ada forgery'
     refused "empty" sigeval </dev/null
 }
 

@@ -89,8 +89,13 @@ wave() {
     run -3 --separate-stderr sigmatch mixed.pen mixed.pen
     [[ $(cut -f 3 <<<"$output" | xargs) == "nan nan nan 0" ]]
     refused "give two streams" sigmatch mixed.pen
+    printf '0 1e200 0\n1 -1e200 0\n2 0 5\n' >huge.pen
+    for method in dpm cdpm dtw; do
+        refused "not a finite number" sigmatch -m $method huge.pen "$TESTDATA/ada-1.pen"
+    done
 }
 
 @test "a full disk is an error" {
-    run -2 bash -c 'sigmatch "$0" "$0" >/dev/full' "$TESTDATA/ada-1.pen"
+    into_full() { sigmatch "$@" >/dev/full; }
+    refused "cannot write" into_full "$TESTDATA"/ada-[12].pen
 }
