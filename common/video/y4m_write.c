@@ -44,11 +44,16 @@ static bool flush(pp_y4m_writer *writer, bool written, pp_error *error)
     return false;
 }
 
+static bool is_whole(double value)
+{
+    return fabs(value - round(value)) < 1e-6;
+}
+
 bool pp_y4m_begin(pp_y4m_writer *writer, FILE *stream, const pp_video_format *format, pp_error *error)
 {
     *writer = (pp_y4m_writer){.stream = stream, .format = *format};
     pp_outlet_open(&writer->outlet, stream);
-    int denominator = fabs(format->rate - round(format->rate)) < 1e-6 ? 1 : 1001;
+    int denominator = is_whole(format->rate) ? 1 : is_whole(format->rate * 1001) ? 1001 : 1000;
     char line[160];
     snprintf(line, sizeof line, "YUV4MPEG2 W%d H%d F%ld:%d C%s%s XPENPIPE", format->width, format->height,
              lround(fmax(1, format->rate * denominator)), denominator, format->colour ? "420" : "mono",

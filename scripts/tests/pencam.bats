@@ -18,9 +18,9 @@ use_viewer() {
 
 @test "the window shows the clip, and the ink is that of the plain pipeline" {
     # shellcheck disable=SC2016 # the inner shell expands them
-    xvfb-run -a -s '-screen 0 400x300x24' sh -c 'pencam -o seen.pen "$0" &
-        ffmpeg -v error -f x11grab -framerate 4 -i "$DISPLAY" -t 2.5 -vf crop=9:9,scale=1:1,format=gray -f rawvideo centre
-        wait $!' "$BATS_FILE_TMPDIR/ada-1.y4m" 3>&-
+    xvfb-run -a -s '-screen 0 400x300x24' sh -c 'ffmpeg -v error -nostdin -f x11grab -framerate 4 -i "$DISPLAY" \
+            -vf crop=9:9,scale=1:1,format=gray -f rawvideo centre &
+        pencam -o seen.pen "$0" && kill $! && wait' "$BATS_FILE_TMPDIR/ada-1.y4m" 3>&-
     holds "$(od -An -vtu1 -w1 centre | sort -n | tail -n 1) > 60"
     penscan "$BATS_FILE_TMPDIR/ada-1.y4m" | pentrack | penink | pensegment | cmp - seen.pen
 }

@@ -43,7 +43,7 @@ fails_after_frames() {
     penscan "$CLIP" >direct
     [ "$(pixels direct)" = "$(pixels "$CLIP")" ]
     [ "$(frame_times <direct | sed -n '1p;$p' | xargs)" = "0.000000 0.760000" ]
-    penscan <direct | cmp - direct
+    penscan direct | cmp - direct
     penscan --name clip < <(cat "$CLIP") | cmp - direct
     ffmpeg -v error -i "$CLIP" -f yuv4mpegpipe - | gzip | penscan --name clip - | cmp - direct
 }
