@@ -106,7 +106,7 @@ bool pp_bootstrap_simulate(pp_bootstrap *bootstrap, const pp_posterior *posterio
     gsl_rng *random = pp_random_stream(seed, PP_CHAINS, error);
     if (!random)
         return false;
-    /* Single steps misjudge the noise: resampling smooths it, and corners, as the paper warns, inflate it.
+    /* Corners inflate the noise, as the paper warns, and a hand's errors do not pile up as Brownian ones do.
      * The long lag is known only roughly, so it overrules the short one only by a clear margin. */
     double correction =
         sqrt(fmin(persistence(posterior, curves, SHORT_LAG), 2 * persistence(posterior, curves, LONG_LAG)));

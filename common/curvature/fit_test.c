@@ -55,14 +55,15 @@ static void the_model_is_recovered_and_genuine_p_values_are_uniform(void **state
     (void)state;
     enum { WRITERS = 8, TAKES = 40, TRIALS = WRITERS * TAKES };
     gsl_rng *random = pp_random_stream(1, 0, &error);
-    double p_values[TRIALS], squares = 0, warp_spread = 0;
+    double p_values[TRIALS], squares = 0, warp_spread = 0, noise = 0;
     for (int writer = 0; writer < WRITERS; writer++) {
         pp_curvature_fit fit;
         fit_simulated(&fit, random, writer);
         for (int i = 0; i < PP_GRID; i++)
             squares += pow(fit.summary.mean[i] - true_curvature((double)i / PP_STEPS), 2) / PP_GRID;
         warp_spread += pp_mean(fit.summary.warp_spread, PP_DRAWS);
-        assert_near(fit.curves[0].noise, NOISE, 0.05);
+        for (int i = 0; i < REFERENCES; i++)
+            noise += fit.curves[i].noise / REFERENCES;
         for (int take = 0; take < TAKES; take++)
             p_values[writer * TAKES + take] = p_value(&fit, 1, random);
         assert_near(p_value(&fit, 0.5, random), 0, 0.01);
@@ -70,6 +71,7 @@ static void the_model_is_recovered_and_genuine_p_values_are_uniform(void **state
     }
     assert_near(sqrt(squares / WRITERS), 0, 1.5); /* the curvature's own is 11 */
     assert_near(warp_spread / WRITERS, WARP_SPREAD, 0.02);
+    assert_near(noise / WRITERS, NOISE, 0.04);
     pp_sort(p_values, TRIALS);
     for (int i = 0; i < TRIALS; i++)
         assert_near(p_values[i], (i + 0.5) / TRIALS, 0.12);

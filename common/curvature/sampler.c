@@ -10,6 +10,9 @@
 #include "curve/resample.h"
 
 enum { MOST_KNOTS = 128, KNOT_MOVES = 12 };
+/* The likelihood sees the heading only every few steps. On a finer grid, the errors of a pen's smooth trace
+ * are far from independent, and the posterior breaks up into spikes that no chain can leave. */
+enum { SEEN_EVERY = 8, FIRST_SEEN = SEEN_EVERY / 2, SEEN_TURNS = PP_STEPS / SEEN_EVERY - 1 };
 /* Curves that are copies of each other would drive both to 0. */
 static const double LEAST_NOISE = 0.01, LEAST_WARP_SPREAD = 0.01;
 static const double WANTED_ACCEPTANCE = 0.35;
@@ -75,11 +78,11 @@ static misfit measure(const pp_headings *curve, const double *curvature, const p
     double gaps[PP_STEPS], gap = 0, rotation = 0, squares = 0, angle = 0;
     pp_expected_turns(curvature, warp, gaps);
     for (int i = 1; i < PP_STEPS; i++) {
-        double error = curve->at[i] - curve->at[i - 1] - gaps[i];
-        squares += error * error;
-        gaps[i] = gap += error;
+        gaps[i] = gap += curve->at[i] - curve->at[i - 1] - gaps[i];
         rotation += gap;
     }
+    for (int i = FIRST_SEEN + SEEN_EVERY; i < PP_STEPS; i += SEEN_EVERY)
+        squares += (gaps[i] - gaps[i - SEEN_EVERY]) * (gaps[i] - gaps[i - SEEN_EVERY]) / SEEN_EVERY;
     rotation /= PP_STEPS;
 #pragma omp simd reduction(+ : angle)
     for (int i = 0; i < PP_STEPS; i++) {
@@ -92,7 +95,7 @@ static misfit measure(const pp_headings *curve, const double *curvature, const p
 /* The paper's two terms, of the curvature given the noise and of the noise, add up to this. */
 static double log_likelihood(misfit fit, double noise)
 {
-    return -fit.squares * PP_STEPS / (2 * noise * noise) - (PP_STEPS - 1) * log(noise);
+    return -fit.squares * PP_STEPS / (2 * noise * noise) - SEEN_TURNS * log(noise);
 }
 
 static double gain(const chain *c, const curve_state *state)
@@ -219,7 +222,7 @@ static void update_slope(chain *c, size_t curve, int piece)
 /* The prior is flat in the logarithm, where the walk is. */
 static void update_noise(chain *c, curve_state *state)
 {
-    double noise = state->draw.noise * exp(normal(c, 1.7 / sqrt(PP_STEPS)));
+    double noise = state->draw.noise * exp(normal(c, 1.7 / sqrt(SEEN_TURNS)));
     double log_ratio = log_likelihood(state->fit, noise) - log_likelihood(state->fit, state->draw.noise);
     if (accepts(c, PP_NOISE, noise < LEAST_NOISE ? -INFINITY : log_ratio))
         state->draw.noise = noise;
@@ -258,7 +261,7 @@ static void start(chain *c, const pp_warp *warps)
             state->log_slopes[piece] -= mean;
         pp_warp_from_log_slopes(&state->draw.warp, state->log_slopes);
         state->fit = measure(c->curves + i, c->curvature, &state->draw.warp);
-        state->draw.noise = sqrt(state->fit.squares) + LEAST_NOISE;
+        state->draw.noise = sqrt(state->fit.squares * SEEN_EVERY) + LEAST_NOISE;
     }
 }
 

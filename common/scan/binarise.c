@@ -350,7 +350,10 @@ static bool binarise_with(planes *work, const pp_image *picture, pp_ink_mask *in
     if (!suits && !look(work, wanted, &level, ink, error))
         return false;
 
-    if (!pp_image_alloc(&ink->mask, work->grey.width + 2, work->grey.height + 2, error))
+    /* With its border, the mask may be past pp_image_alloc()'s limit. */
+    ink->mask = (pp_image){NULL, work->grey.width + 2, work->grey.height + 2, work->grey.width + 2};
+    ink->mask.pixels = pp_alloc(area_of(&ink->mask), 1, error);
+    if (!ink->mask.pixels)
         return false;
     if (level.ink - level.paper < LEAST_CONTRAST * (level.floor - level.paper))
         return true;

@@ -63,8 +63,46 @@ static const char *flaw_of(const pp_ink_mask *ink, const pp_skeleton *skeleton)
     if (ink->coverage > MOST_COVERAGE || skeleton->branch_count > MOST_BRANCHES)
         return "the picture is too busy to be writing; crop it to the signature";
     if ((double)skeleton->pixel_count < LEAST_LENGTH * ink->stroke_width)
-        return "no writing found; it must be sharp, and darker than the paper";
+        return "no writing found; it must be sharp, and stand out from the paper";
     return NULL;
+}
+
+/* The share of the picture that is more than half as bright as its brightest place. */
+static double bright_share(const pp_image *picture)
+{
+    enum { STRIDE = 3 };
+    size_t counts[256] = {0}, total = 0, bright = 0;
+    for (int y = 0; y < picture->height; y += STRIDE * STRIDE)
+        for (int x = 0; x < picture->width; x += STRIDE, total++)
+            counts[pp_image_row(picture, y)[x]]++;
+    int brightest = 255;
+    while (!counts[brightest])
+        brightest--;
+    for (int level = brightest / 2; level <= brightest; level++)
+        bright += counts[level];
+    return (double)bright / (double)total;
+}
+
+/* A dark picture is light writing if long, thin lines account for what is bright, and else a small sheet on a
+ * desk. */
+static bool find_ink(const pp_image *picture, pp_ink_mask *ink, pp_error *error)
+{
+    double bright = bright_share(picture);
+    if (bright < MOST_COVERAGE) {
+        pp_image negative;
+        if (!pp_image_alloc(&negative, picture->width, picture->height, error))
+            return false;
+        for (int y = 0; y < picture->height; y++)
+            for (int x = 0; x < picture->width; x++)
+                pp_image_row(&negative, y)[x] = 255 - pp_image_row(picture, y)[x];
+        bool ok = pp_binarise(&negative, ink, error);
+        pp_image_free(&negative);
+        double area = ink->coverage * ink->mask.width * ink->mask.height;
+        if (!ok || (ink->coverage > 0.7 * bright && area > 6 * LEAST_LENGTH * pow(ink->stroke_width, 2)))
+            return ok;
+        pp_image_free(&ink->mask);
+    }
+    return pp_binarise(picture, ink, error);
 }
 
 bool pp_trace_scan(const pp_image *picture, pp_record *record, pp_error *error)
@@ -75,7 +113,7 @@ bool pp_trace_scan(const pp_image *picture, pp_record *record, pp_error *error)
     pp_header *header = &record->header;
     bool ok = pp_header_set(header, "unit", "px", error) &&
               pp_header_set(header, "order", "guessed", error) &&
-              pp_header_add_columns(header, "t x y pen", error) && pp_binarise(picture, &ink, error);
+              pp_header_add_columns(header, "t x y pen", error) && find_ink(picture, &ink, error);
     if (ok)
         pp_erase_rules(&ink.mask);
     ok = ok && pp_skeleton_find(&ink.mask, &skeleton, error);

@@ -164,6 +164,24 @@ static void a_ruled_line_is_left_out(void **state)
     pp_record_free(&record);
 }
 
+static void light_writing_is_told_from_a_sheet_on_a_dark_desk(void **state)
+{
+    (void)state;
+    for (int negative = 0; negative < 2; negative++) {
+        pp_image image = sheet(400);
+        draw(&image, loops, 4);
+        for (int i = 0; i < 400 * 400; i++)
+            if (negative)
+                image.pixels[i] = 255 - image.pixels[i];
+            else if (abs(i / 400 - 200) > 112 || abs(i % 400 - 200) > 165)
+                image.pixels[i] = 30;
+        pp_record record = trace(&image);
+        size_t row = 0;
+        expect_stroke(&record, &row, loops, 400, 2.5);
+        pp_record_free(&record);
+    }
+}
+
 static void a_ring_is_closed_and_lies_on_the_centre_line(void **state)
 {
     (void)state;
@@ -218,6 +236,7 @@ int main(void)
         cmocka_unit_test(strokes_pass_through_a_shallow_crossing),
         cmocka_unit_test(a_gap_in_the_ink_is_bridged),
         cmocka_unit_test(a_ruled_line_is_left_out),
+        cmocka_unit_test(light_writing_is_told_from_a_sheet_on_a_dark_desk),
         cmocka_unit_test(a_ring_is_closed_and_lies_on_the_centre_line),
         cmocka_unit_test(a_blank_sheet_is_unusable),
         cmocka_unit_test(random_blots_give_points_inside_the_picture),
