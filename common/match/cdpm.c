@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "match/crossing.h"
 #include "match/kernels.h"
+#include "match/region.h"
 
 enum {
     KEPT_CELLS = 1 << 19, /* of the forecast, at 40 bytes each */
@@ -18,6 +19,9 @@ enum {
  * a parabola may be behind by a share of the steps within reach, and by a little for the distant ones. */
 static const int reach = 8;
 static const double near_share = 0.005, far_margin = 0.03;
+/* A wide plane takes longer anyway, and has more rival paths: the margin grows with its width, up to a limit.
+ */
+static const double narrow_width = 60, most_generosity = 3;
 static const double float_share = 1e-5; /* of the total, which is forecast in single precision */
 
 typedef struct {
@@ -45,6 +49,7 @@ typedef struct {
     const pp_forecast *forecast; /* for `next`; NULL to keep everything */
     double expected;             /* the least prospect on the last front, by which the next is judged */
     double best, best_margin;    /* the least on the next so far, and the margin there */
+    double generosity;
     bool with_path;
     pp_origin *origins; /* by name */
     size_t name_count, name_capacity;
@@ -56,7 +61,7 @@ static double margin_at(const search *s, int row, int column)
     const double *a = grid->before[PP_ALONG_A], *b = grid->before[PP_ALONG_B];
     double near = a[PP_MIN(row + reach, grid->rows)] - a[PP_MAX(row - reach, 0)] +
                   b[PP_MIN(column + reach, grid->columns)] - b[PP_MAX(column - reach, 0)];
-    return near_share * near + far_margin + float_share * fabs(s->expected);
+    return s->generosity * (near_share * near + far_margin) + float_share * fabs(s->expected);
 }
 
 /* Lowers the edges of the next front by the promising images of the batch, and empties it. */
@@ -238,7 +243,8 @@ static bool trace_back(const search *s, pp_origin origin, pp_path *path, pp_erro
 bool pp_cdpm(const pp_sequence *a, const pp_sequence *b, const pp_matching *how, double *distance,
              pp_path *path, pp_error *error)
 {
-    search s = {.with_path = path};
+    double width = pp_region_cells(how, a->length, b->length) / (double)PP_MAX(a->length, b->length);
+    search s = {.generosity = PP_CLAMP(width / narrow_width, 1, most_generosity), .with_path = path};
     bool ok = pp_grid_of(&s.grid, a, b, how, error) && start(&s, error);
     for (int diagonal = 0; ok && how->exhaustive && diagonal < s.grid.diagonals; diagonal++)
         ok = advance(&s, diagonal, NULL, &(pp_rows){0}, error);
