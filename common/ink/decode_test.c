@@ -13,7 +13,7 @@ static pp_ink_model weak_model(void)
     pp_ink_model model = {.leaving_rate = {2, 4}};
     for (int level = 0; level < PP_INK_LEVELS; level++)
         model.output[PP_DOWN][level] = model.output[PP_UP][PP_INK_LEVELS - 1 - level] =
-            level < PP_INK_LEVELS / 2 ? 0.2 / 16 : 1.8 / 16;
+            (1 + 0.95 * tanh((level - 7.5) / 3)) / PP_INK_LEVELS;
     return model;
 }
 
@@ -83,8 +83,10 @@ static void training_recovers_the_model(void **state)
     require(pp_ink_train(&fitted, &(pp_records){.items = &record, .count = 1}, &error));
     for (int pen = 0; pen < PP_PEN_STATES; pen++) {
         assert_near(fitted.leaving_rate[pen] / truth.leaving_rate[pen], 1, 0.2);
+        double misplaced = 0; /* the first guess misplaces 0.1, and the sharing between levels a little */
         for (int level = 0; level < PP_INK_LEVELS; level++)
-            assert_near(fitted.output[pen][level], truth.output[pen][level], 0.015);
+            misplaced += fabs(fitted.output[pen][level] - truth.output[pen][level]) / 2;
+        assert_near(misplaced, 0, 0.06);
     }
     pp_record_free(&record);
 }

@@ -9,6 +9,7 @@ enum { MAX_ROUNDS = 100, MIN_ROWS = 100 };
 
 /* This share of each state's output is spread over all levels, so that no single row is taken as proof. */
 static const double stray_share = 0.02;
+static const double neighbour_share = 0.5;
 
 typedef struct {
     double levels[PP_PEN_STATES][PP_INK_LEVELS], seconds[PP_PEN_STATES], arc_uses[PP_PEN_ARCS];
@@ -53,16 +54,31 @@ static bool add_record(tally *sums, const pp_ink_model *model, const pp_record *
     return true;
 }
 
+/* Neighbouring levels mean nearly the same, so each count is shared with them. A rare level then goes with
+ * the common one beside it, and is not left to whichever state it first drifts to. */
+static void spread_levels(const double counts[PP_INK_LEVELS], double spread[PP_INK_LEVELS])
+{
+    for (int from = 0; from < PP_INK_LEVELS; from++) {
+        double total = 0;
+        for (int to = 0; to < PP_INK_LEVELS; to++)
+            total += pow(neighbour_share, abs(to - from));
+        for (int to = 0; to < PP_INK_LEVELS; to++)
+            spread[to] += counts[from] * pow(neighbour_share, abs(to - from)) / total;
+    }
+}
+
 static void reestimate(pp_ink_model *model, const tally *sums)
 {
     for (int state = 0; state < PP_PEN_STATES; state++) {
         double changes = sums->arc_uses[state * PP_PEN_STATES + !state], total = PP_INK_LEVELS;
         model->leaving_rate[state] = (changes + 1) / (sums->seconds[state] + 1);
+        double counts[PP_INK_LEVELS] = {0};
+        spread_levels(sums->levels[state], counts);
         for (int level = 0; level < PP_INK_LEVELS; level++)
-            total += sums->levels[state][level];
+            total += counts[level];
         for (int level = 0; level < PP_INK_LEVELS; level++)
             model->output[state][level] =
-                (1 - stray_share) * (sums->levels[state][level] + 1) / total + stray_share / PP_INK_LEVELS;
+                (1 - stray_share) * (counts[level] + 1) / total + stray_share / PP_INK_LEVELS;
     }
     /* Where there is no evidence Viterbi rests in the steadier state, and that must not invent ink. */
     model->leaving_rate[PP_UP] = fmin(model->leaving_rate[PP_UP], 0.9 * model->leaving_rate[PP_DOWN]);
@@ -82,7 +98,7 @@ bool pp_ink_train(pp_ink_model *model, const pp_records *records, pp_error *erro
             ok = pp_fail(error, "only %zu rows have ink evidence; train on at least %d",
                          sums.rows_with_evidence, MIN_ROWS);
         reestimate(model, &sums);
-        if (sums.log_likelihood - before < 1e-5 * (double)sums.rows_with_evidence)
+        if (fabs(sums.log_likelihood - before) < 1e-5 * (double)sums.rows_with_evidence)
             break;
         before = sums.log_likelihood;
     }
