@@ -32,7 +32,7 @@ misread() {
     [ "$(change 'if (NR % 3) next' <words.pen | misread)" = 0/4 ]
     [ "$(change 'if (!$4 && !down) next; down = $4' <words.pen | misread)" = 0/4 ]
     [ "$(write 2 openhanded | change '$2 = -x; $3 = -y' |
-        penread -l <(printf '%s\n' openhanded "${WORDS[@]}") | cut -f 2)" = openhanded ]
+        penread --one-word -l <(printf '%s\n' openhanded "${WORDS[@]}") | cut -f 2)" = openhanded ]
 }
 
 @test "a note is parted into its lines and words" {
