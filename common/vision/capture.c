@@ -173,7 +173,7 @@ bool pp_capture_drain(pp_capture *capture, pp_error *error)
 static bool renew_page(pp_capture *capture, pp_error *error)
 {
     bool is_new = capture->drift.state == PP_SHEET_NEW;
-    if (!pp_capture_drain(capture, error) ||
+    if ((capture->pool.has_written && !pp_capture_drain(capture, error)) ||
         (is_new && capture->take.has_ink && !pp_take_close(&capture->take, NULL, error)))
         return false;
     pp_page_clear(&capture->page);

@@ -36,8 +36,7 @@ void pp_diagnosis_watch(pp_diagnosis *diagnosis, const pp_scene *scene, const pp
     diagnosis->looks++;
     diagnosis->paper += scene->paper;
     diagnosis->paper_share += paper_share(scene);
-    double moving_share = (double)scene->changed / (scene->coarse.width * scene->coarse.height);
-    if (moving_share > 0.0005) {
+    if (scene->changed > 0.0001F) {
         diagnosis->moving_looks++;
         diagnosis->sharpness += sharpness(&scene->coarse);
     }

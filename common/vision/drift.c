@@ -8,7 +8,7 @@ enum { ANCHORS = 10, QUICK_ANCHORS = 3, ANCHOR_LIGHT = 62, INK_CHECK_LIGHT = 80,
 static const float least_match = 0.65F, still_shift = 0.3F;
 
 typedef struct {
-    const pp_tile *tile;
+    pp_tile *tile;
     int left, top;
     float worth;
     pp_spot shift;
@@ -38,20 +38,26 @@ static float nearness(const survey *s, const anchor *a)
 
 static bool is_uncovered(const survey *s, const anchor *a, int least_light)
 {
-    for (int y = 0; y < PP_TILE; y += PP_TILE / 2 - 1)
-        for (int x = 0; x < PP_TILE; x += PP_TILE / 2 - 1)
+    for (int y = -PP_CELL; y <= PP_TILE + PP_CELL; y += PP_TILE / 2 + PP_CELL)
+        for (int x = -PP_CELL; x <= PP_TILE + PP_CELL; x += PP_TILE / 2 + PP_CELL)
             if (pp_page_light(s->page, s->scene, s->pens,
                               (pp_spot){(float)(a->left + x), (float)(a->top + y)}) < least_light)
                 return false;
     return true;
 }
 
+static float noise_slopes(const pp_page *page)
+{
+    return PP_TILE * PP_TILE * (2 + page->noise * page->noise);
+}
+
 /* Corners are worth more than straight lines, which hold only one direction. */
 static float worth_as_anchor(const pp_page *page, const pp_tile *tile)
 {
     const float *s = tile->slopes;
-    float trace = s[0] + s[2], noise = PP_TILE * PP_TILE * (2 + page->noise * page->noise);
-    return trace < 2 * noise
+    float trace = s[0] + s[2], noise = noise_slopes(page);
+    bool is_blot = tile->darkness > 70 * PP_TILE * PP_TILE;
+    return trace < 2 * noise || is_blot
                ? 0
                : sqrtf(sqrtf(trace - noise)) * (0.15F + 4 * (s[0] * s[2] - s[1] * s[1]) / (trace * trace));
 }
@@ -68,7 +74,8 @@ static void choose(survey *s, float (*worth_of)(const pp_page *, const pp_tile *
     for (int i = 0; i < page->columns * page->rows; i++) {
         anchor next = {.tile = &page->tiles[i],
                        .worth = page->tiles[i].whole ? worth_of(page, &page->tiles[i]) : 0};
-        if (next.worth == 0)
+        if (next.worth == 0 || i < page->columns || i >= page->columns * (page->rows - 1) ||
+            (i + 1) % page->columns < 2)
             continue;
         next.left = i % page->columns * PP_TILE;
         next.top = i / page->columns * PP_TILE;
@@ -146,7 +153,7 @@ static pp_placement fit(const survey *s, pp_spot shift, pp_spot coasted)
                                      (slopes[0] + slopes[2])
                                : 0;
             /* Noise lends a straight line some hold along itself, which is taken off. */
-            float spurious = 0.1F * (slopes[0] + slopes[2]);
+            float spurious = 0.1F * (slopes[0] + slopes[2]) + noise_slopes(s->page) / 2;
             float xx = fmaxf(0, slopes[0] - spurious), yy = fmaxf(0, slopes[2] - spurious);
             float xy = PP_CLAMP(slopes[1], -sqrtf(xx * yy), sqrtf(xx * yy));
             const pp_spot effects[4] = {{1, 0}, {0, 1}, arm, {-arm.y, arm.x}};
@@ -177,12 +184,17 @@ static bool realign(survey *s, bool search_widely)
 {
     static const int reaches[] = {3, 15, PP_MAX_REACH};
     for (int level = 0; level < (search_widely ? 3 : 2); level++) {
+        int matched = 0;
         for (int i = 0; i < s->count; i++)
-            match(s, &s->anchors[i], reaches[level]);
+            matched += match(s, &s->anchors[i], reaches[level]);
         pp_spot shift = {0, 0};
         /* The wider the search, the more anchors must agree, since a lone line matches many others. */
-        if (find_consensus(s, &shift) < PP_MAX(level + 1, (s->count + 1) / 2))
+        if (find_consensus(s, &shift) < PP_MAX(level + 1, (matched + s->count) / 4))
             continue;
+        /* What does not match now was something that passed over the sheet. */
+        for (int i = 0; i < s->count; i++)
+            if (!s->anchors[i].matched)
+                pp_page_distrust(s->page, s->anchors[i].left, s->anchors[i].top);
         pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
         if (pp_spot_length(move.origin) > still_shift ||
             pp_spot_length(move.axis) * 0.1F * s->scene->size > still_shift) {
@@ -235,11 +247,14 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
         drift->velocity = (pp_spot){0, 0};
     if (!scene->tick)
         return;
-    drift->doubtful_ticks = found || s.count < 3 ? 0 : drift->doubtful_ticks + 1;
+    int strong = 0;
+    for (int i = 0; i < s.count; i++)
+        strong += s.anchors[i].tile->slopes[0] + s.anchors[i].tile->slopes[2] > 6 * noise_slopes(page);
+    drift->doubtful_ticks = found || strong < 3 ? 0 : drift->doubtful_ticks + 1;
     if (drift->inkless_ticks || drift->doubtful_ticks || scene->ticks % 4 == 0)
         drift->inkless_ticks = has_lost_its_ink(&s) ? drift->inkless_ticks + 1 : 0;
     drift->state = drift->inkless_ticks >= PATIENCE_TICKS          ? PP_SHEET_NEW
-                   : drift->doubtful_ticks >= 2 * PATIENCE_TICKS   ? PP_SHEET_LOST
+                   : drift->doubtful_ticks > PATIENCE_TICKS        ? PP_SHEET_LOST
                    : drift->doubtful_ticks || drift->inkless_ticks ? PP_SHEET_DOUBTFUL
                                                                    : PP_SHEET_KNOWN;
 }

@@ -1,5 +1,6 @@
 #include "vision/finder.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -44,30 +45,72 @@ typedef struct {
     pp_spot pull; /* the mean of the unit vectors to the edges: long if they all lie to one side */
 } bundle;
 
-/* The edges within `radius`, on every `skip`th row. */
-PP_INLINE bundle gather(const pp_image *edges, int x, int y, int radius, int skip)
+/* A disc round a pixel, on every `skip`th row: 1 inside, and the unit vectors, in units of ONE. */
+enum { DISC_WIDTH = 48, DISC_ROWS = FAR + 1, ONE = 64 };
+typedef struct {
+    int radius, skip;
+    int16_t inside[DISC_ROWS][DISC_WIDTH], x[DISC_ROWS][DISC_WIDTH], y[DISC_ROWS][DISC_WIDTH];
+} disc;
+
+typedef struct {
+    disc near, far;
+    pp_spot rays[RAYS];
+} shapes;
+
+static void lay_disc(disc *d, int radius, int skip)
 {
-    float mass = 0, pull_x = 0, pull_y = 0;
-    int first = PP_MAX(-radius, 1 - x), last = PP_MIN(radius, edges->width - 2 - x);
-    for (int dy = PP_MAX(-radius, -y); dy <= PP_MIN(radius, edges->height - 1 - y); dy += skip) {
-        const uint8_t *row = pp_image_row(edges, y + dy) + x;
-#pragma omp simd reduction(+ : mass, pull_x, pull_y)
-        for (int dx = first; dx <= last; dx++) {
-            int square = dx * dx + dy * dy;
-            float weight = (float)(row[dx] * (square > 4 && square <= radius * radius));
-            float inverse = weight / sqrtf((float)square + 0.01F);
-            mass += weight;
-            pull_x += inverse * (float)dx;
-            pull_y += inverse * (float)dy;
+    *d = (disc){.radius = radius, .skip = skip};
+    for (int row = 0; row * skip <= 2 * radius; row++) {
+        for (int column = 0; column <= 2 * radius; column++) {
+            pp_spot at = {(float)(column - radius), (float)(row * skip - radius)};
+            float length = pp_spot_length(at),
+                  scale = length > 2 && length <= (float)radius ? ONE / length : 0;
+            d->inside[row][column] = scale > 0;
+            d->x[row][column] = (int16_t)(at.x * scale);
+            d->y[row][column] = (int16_t)(at.y * scale);
         }
     }
-    return (bundle){mass * (float)skip, {pull_x / (mass + 1), pull_y / (mass + 1)}};
+}
+
+static shapes laid;
+
+static void lay_shapes(void)
+{
+    lay_disc(&laid.near, NEAR, 1);
+    lay_disc(&laid.far, FAR, 2);
+    for (int i = 0; i < RAYS; i++)
+        laid.rays[i] = (pp_spot){(float)cos(2 * PP_PI * i / RAYS), (float)sin(2 * PP_PI * i / RAYS)};
+}
+
+static void prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, lay_shapes);
+}
+
+/* At the sides of the picture the disc wraps round, where it seldom meets another moving thing. */
+PP_INLINE bundle gather(const pp_image *edges, int x, int y, const disc *d, int width)
+{
+    int mass = 0, pull_x = 0, pull_y = 0;
+    for (int row = 0; row * d->skip <= 2 * d->radius; row++) {
+        int at = y + row * d->skip - d->radius;
+        if (at < 1 || at > edges->height - 3)
+            continue;
+        const uint8_t *pixels = pp_image_row(edges, at) + x - d->radius;
+#pragma GCC unroll 1
+        for (int i = 0; i < width; i++) {
+            mass += (int16_t)pixels[i] * d->inside[row][i];
+            pull_x += (int16_t)pixels[i] * d->x[row][i];
+            pull_y += (int16_t)pixels[i] * d->y[row][i];
+        }
+    }
+    return (bundle){(float)(mass * d->skip),
+                    pp_spot_scale((pp_spot){(float)pull_x, (float)pull_y}, 1 / (float)(ONE * (mass + 1)))};
 }
 
 static pp_spot ray(int index)
 {
-    float angle = (float)(2 * PP_PI * index / RAYS);
-    return (pp_spot){cosf(angle), sinf(angle)};
+    return laid.rays[(index + RAYS) % RAYS];
 }
 
 /* The mean light at a distance in coarse pixels, over a fan of directions round the pose's axis. */
@@ -81,17 +124,20 @@ static float light_in_fan(const pp_scene *scene, pp_placement pose, float distan
 
 static float ramp(float value, float zero, float one)
 {
-    return fminf(1, fmaxf(0, (value - zero) / (one - zero)));
+    float share = (value - zero) / (one - zero);
+    return PP_CLAMP(share, 0.0F, 1.0F);
 }
 
 PP_WIDE static pp_candidate judge(const pp_scene *scene, const pp_image *edges, int x, int y)
 {
     pp_candidate candidate = {{pp_from_shrunk((pp_spot){(float)x, (float)y}, scene->factor), {1, 0}}, 0};
-    bundle near = gather(edges, x, y, NEAR, 1);
+    bundle near = gather(edges, x, y, &laid.near, 16);
     float narrow = pp_spot_length(near.pull), full_edge = (float)scene->paper / 4;
     if (narrow < 0.5F && near.mass > 3 * full_edge)
         return candidate;
-    bundle far = gather(edges, x, y, FAR, 2);
+    bundle far = gather(edges, x, y, &laid.far, DISC_WIDTH);
+    if (pp_spot_length(far.pull) < 0.4F)
+        return candidate;
     candidate.pose.axis =
         pp_spot_unit(pp_spot_add(pp_spot_scale(near.pull, ramp(near.mass, 0, 10 * full_edge)), far.pull));
     /* A pale pen shows only its nib, and has no edges near it. */
@@ -148,12 +194,17 @@ static int insert(pp_candidate *candidates, int count, int wanted, pp_candidate 
 
 int pp_find_tips(pp_scene *scene, pp_candidate *candidates, int wanted)
 {
+    prepare();
+    pp_scene_survey(scene);
     pp_image *edges = &scene->spare;
     find_moving_edges(scene, edges->pixels);
     int count = 0, least = scene->paper / 20;
     for (int y = 4; y < edges->height - 4; y++) {
         const uint8_t *row = pp_image_row(edges, y);
         for (int x = 4; x < edges->width - 4; x++) {
+            uint64_t eight;
+            memcpy(&eight, row + x, sizeof eight);
+            x += eight ? 0 : 7;
             if (row[x] <= least || !is_exposed(edges, x, y))
                 continue;
             pp_candidate candidate = judge(scene, edges, x, y);
@@ -166,6 +217,7 @@ int pp_find_tips(pp_scene *scene, pp_candidate *candidates, int wanted)
 
 pp_spot pp_guess_pen_axis(const pp_scene *scene, pp_spot tip)
 {
+    prepare();
     pp_spot toward_dark = {0, 0}, centre = pp_to_shrunk(tip, scene->factor);
     for (int i = 0; i < RAYS; i++)
         for (int distance = 2; distance <= FAR; distance++)

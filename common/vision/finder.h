@@ -11,7 +11,7 @@ typedef struct {
     float likeness;
 } pp_candidate;
 
-/* On a tick: the likeliest tips, best first. Returns how many. Uses the scene's spare picture. */
+/* The likeliest tips, best first. Returns how many. Uses the scene's spare picture. */
 int pp_find_tips(pp_scene *scene, pp_candidate *candidates, int wanted);
 
 /* The direction in which a pen whose tip is at `tip` most likely runs, from one frame. */

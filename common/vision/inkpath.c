@@ -85,7 +85,7 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
     pp_view view = pp_page_view(page, guess, node->time);
     float seen = view != PP_UNSEEN;
     float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost * (view == PP_WELL_SEEN ? 1 : 0.3F),
-          ci = ink_cost, cr = retraced_cost, cl = later_cost;
+          ci = ink_cost / (1 + 0.5F * node->haste), cr = retraced_cost, cl = later_cost;
     for (int y = REACH - reach; y <= REACH + reach; y++) {
         ptrdiff_t at = (pp_nearest(guess.y) + (y - REACH) * spacing) * page->fresh.stride +
                        pp_nearest(guess.x) - REACH * spacing;
@@ -110,35 +110,38 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
     }
 }
 
-PP_WIDE static void add_costs(const context *c, const pp_node *node, float length, float *restrict costs)
+PP_WIDE static void add_costs(const context *c, const pp_node *node, float length, int reach,
+                              float *restrict costs)
 {
-    int reach = (int)fminf(REACH, 1 + 3 * deviation_of(c, node) / (float)c->spacing);
-    if (!pp_is_inside(&c->page->fresh, pp_spot_add(node->spot, node->bias), (float)(STRIDE * c->spacing)))
-        reach = -1;
-    else if (c->spacing == 1)
+    if (c->spacing == 1)
         add_costs_spaced(c, node, length, 1, reach, costs);
     else
         add_costs_spaced(c, node, length, 2, reach, costs);
-    for (int i = 0; i < (REACH - reach) * STRIDE; i++)
-        costs[i] = costs[STATES - 1 - i] = far;
 }
 
-/* The cheapest way into each state, one axis after the other. `costs` has a spare row on either side. */
-PP_WIDE static void advance(float *restrict costs, float from_air, uint8_t *restrict ways)
+/* How many rows of states on either side are worth a look; -1 if the pen cannot be down. */
+static int reach_of(const context *c, const pp_node *node)
 {
+    int reach = (int)fminf(REACH, 1 + 2.5F * deviation_of(c, node) / (float)c->spacing);
+    pp_spot guess = pp_spot_add(node->spot, node->bias);
+    bool possible = pp_is_inside(&c->page->fresh, guess, (float)(STRIDE * c->spacing)) &&
+                    pp_page_may_have_ink(c->page, guess, (float)(reach * c->spacing + PP_CELL), node->time);
+    return possible ? reach : -1;
+}
+
+/* The cheapest way into each state, one axis after the other. `costs` has two spare rows on either side. */
+PP_WIDE static void advance(float *restrict costs, float from_air, int reach, uint8_t *restrict ways)
+{
+    int first = (REACH - reach) * STRIDE, end = STATES - first;
     float across[STATES + 2 * STRIDE];
     int sideways[STATES + 2 * STRIDE];
-    for (int i = 0; i < STRIDE; i++) {
-        across[i] = across[STATES + STRIDE + i] = far;
-        sideways[i] = sideways[STATES + STRIDE + i] = 1;
-    }
-    for (int i = 0; i < STATES; i++) {
+    for (int i = first - STRIDE; i < end + STRIDE; i++) {
         float left = costs[i - 1] + sidestep_cost, right = costs[i + 1] + sidestep_cost,
               side = PP_MIN(left, right);
         sideways[STRIDE + i] = costs[i] <= side ? 1 : left < right ? 0 : 2;
         across[STRIDE + i] = PP_MIN(costs[i], side);
     }
-    for (int i = 0; i < STATES; i++) {
+    for (int i = first; i < end; i++) {
         float up = across[i] + sidestep_cost, level = across[STRIDE + i],
               down = across[2 * STRIDE + i] + sidestep_cost;
         int by_up = sideways[i], by_level = 3 + sideways[STRIDE + i], by_down = 6 + sideways[2 * STRIDE + i];
@@ -149,16 +152,18 @@ PP_WIDE static void advance(float *restrict costs, float from_air, uint8_t *rest
     }
 }
 
-PP_WIDE static int cheapest(const float *costs)
+PP_WIDE static int cheapest(const float *costs, int reach)
 {
+    int state = (REACH - reach) * STRIDE, end = STATES - state;
     float least = far;
 #pragma omp simd reduction(min : least)
-    for (int i = 0; i < STATES; i++)
+    for (int i = state; i < end; i++)
         least = PP_MIN(least, costs[i]);
-    int state = 0;
-    while (state < STATES - 1 && costs[state] > least)
-        state++;
-    return state;
+    int found = state;
+#pragma omp simd reduction(max : found)
+    for (int i = state; i < end; i++)
+        found = PP_MAX(found, costs[i] == least ? i : 0);
+    return found;
 }
 
 typedef struct {
@@ -168,7 +173,8 @@ typedef struct {
 
 static void search(const context *c, pp_node *nodes, size_t count, bool continued, trail *trails)
 {
-    float padded[STATES + 2 * STRIDE], *costs = padded + STRIDE, air = 0;
+    float padded[STATES + 4 * STRIDE], *costs = padded + 2 * STRIDE, air = 0;
+    int reach = REACH;
     for (size_t i = 0; i < PP_COUNT(padded); i++)
         padded[i] = far;
     if (continued && nodes[0].down) {
@@ -178,15 +184,20 @@ static void search(const context *c, pp_node *nodes, size_t count, bool continue
         air = switch_cost;
     }
     for (size_t n = continued; n < count; n++) {
-        int best = cheapest(costs);
+        int best = cheapest(costs, reach), former = reach;
+        reach = reach_of(c, &nodes[n]);
         float lifted = costs[best] + switch_cost;
-        /* A pen slows down to land. */
-        advance(costs, air + switch_cost * (1 + 2 * nodes[n].haste), trails[n].ways);
+        if (reach >= 0) {
+            /* A pen slows down to land. */
+            advance(costs, air + switch_cost * (1 + 2 * nodes[n].haste), reach, trails[n].ways);
+            add_costs(c, &nodes[n], n ? length_before(c, &nodes[n]) : 1, reach, costs);
+        }
+        for (int i = (REACH - former) * STRIDE; i < (REACH - reach) * STRIDE; i++)
+            costs[i] = costs[STATES - 1 - i] = far;
         trails[n].into_air = lifted < air ? best : AIR;
         air = fminf(air, lifted);
-        add_costs(c, &nodes[n], n ? length_before(c, &nodes[n]) : 1, costs);
     }
-    int state = cheapest(costs);
+    int state = cheapest(costs, reach);
     state = costs[state] < air ? state : AIR;
     for (size_t n = count; n-- > (size_t)continued;) {
         pp_node *node = &nodes[n];

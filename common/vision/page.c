@@ -12,7 +12,7 @@ enum {
     DECENT_LIGHT = 65,
     GOOD_LIGHT = 80,
     BETTER = 8,
-    SURVEY_TICKS = 8
+    SURVEY_TICKS = 6
 };
 
 static int border(const pp_page *page)
@@ -86,8 +86,19 @@ void pp_page_touch(pp_page *page, pp_spot spot, float reach, double time)
             cell->light = cell->good_views = 0;
             pp_tile *tile = &page->tiles[row / CELLS * page->columns + column / CELLS];
             tile->touched = fmaxf(now, tile->touched);
-            tile->whole = false;
+            tile->whole = tile->finished = false;
         }
+    }
+}
+
+void pp_page_distrust(pp_page *page, int left, int top)
+{
+    pp_tile *tile = &page->tiles[top / PP_TILE * page->columns + left / PP_TILE];
+    tile->whole = tile->finished = false;
+    for (int i = 0; i < CELLS * CELLS; i++) {
+        pp_cell *cell = cell_at(page, left / PP_CELL + i % CELLS, top / PP_CELL + i / CELLS);
+        if (cell->touched == 0)
+            cell->light = cell->good_views = 0;
     }
 }
 
@@ -98,6 +109,16 @@ pp_view pp_page_view(const pp_page *page, pp_spot spot, double time)
     const pp_cell *cell = cell_at(page, (int)spot.x / PP_CELL, (int)spot.y / PP_CELL);
     float then = pp_page_time(page, time);
     return cell->well_seen > then ? PP_WELL_SEEN : cell->seen > then ? PP_GLIMPSED : PP_UNSEEN;
+}
+
+bool pp_page_may_have_ink(const pp_page *page, pp_spot spot, float reach, double time)
+{
+    for (int row = (int)(spot.y - reach) / PP_TILE; row <= (int)(spot.y + reach) / PP_TILE; row++)
+        for (int column = (int)(spot.x - reach) / PP_TILE; column <= (int)(spot.x + reach) / PP_TILE;
+             column++)
+            if (page->tiles[row * page->columns + column].inked)
+                return true;
+    return pp_page_view(page, spot, time) != PP_WELL_SEEN;
 }
 
 /* Munich's cone (2.3.1), narrowed to the pen: the hand shows by its own darkness. */
@@ -119,10 +140,12 @@ static int raw_light(const pp_page *page, const pp_scene *scene, const pp_pens *
 {
     pp_spot in_frame = pp_place(page->to_frame, spot);
     int light = (int)(100 * pp_scene_light(scene, in_frame));
+    if (light < USABLE_LIGHT / 2)
+        return 0;
     /* A bright patch that moves is a label, a nail or a white pen. */
     if (pp_scene_share(scene, &scene->unrest, in_frame) > 0.3F)
-        light = PP_MIN(light, USABLE_LIGHT / 2);
-    return light && !is_under_pen(scene, pens, in_frame) ? PP_MIN(light, 100) : 0;
+        return 0;
+    return is_under_pen(scene, pens, in_frame) ? 0 : PP_MIN(light, 100);
 }
 
 /* A cell that has always been dim may be under a hand, so its own best counts only so far. */
@@ -184,7 +207,8 @@ static void store_old(pp_page *page, size_t at, const uint8_t *dark, const uint8
 {
     for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride) {
         memcpy(page->now.pixels + at, dark + y * stride, PP_CELL);
-        memcpy(page->before.pixels + at, widened + y * RIMMED, PP_CELL);
+        for (int x = 0; x < PP_CELL; x++)
+            page->before.pixels[at + (size_t)x] = widened[y * RIMMED + x] | 1;
         if (had_ink)
             memset(page->fresh.pixels + at, 0, PP_CELL);
     }
@@ -198,7 +222,7 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
     int faintest = (int)pp_page_faintest(page), floor = (int)page->noise;
     for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride, dark += stride) {
         uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at;
-        const uint8_t *restrict before = page->before.pixels + at;
+        uint8_t *restrict before = page->before.pixels + at;
         float *restrict born = page->born + at, *restrict blank = page->blank + at;
         for (int x = 0; x < PP_CELL; x++) {
             int darkness = use == AS_CHECK ? PP_MIN(now[x], dark[x])
@@ -208,8 +232,10 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
             /* The edge of a line that a later stroke darkens is born again. */
             if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
                 born[x] = time;
-            if (gain < faintest && sure)
+            if (gain < faintest && sure) {
                 blank[x] = time;
+                before[x] |= 1;
+            }
             now[x] = (uint8_t)darkness;
             fresh[x] = (uint8_t)gain;
         }
@@ -219,25 +245,34 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
 PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool open)
 {
     int xx = 0, xy = 0, yy = 0, darkness = 0, ink = 0;
+    uint8_t freshest = 0;
     ptrdiff_t stride = page->now.stride;
     for (int y = 0; y < PP_TILE; y++) {
         const uint8_t *row = page->now.pixels + at + y * stride,
                       *below = y + 1 < PP_TILE ? row + stride : row;
+        uint8_t next[PP_TILE];
+        memcpy(next, row + 1, PP_TILE - 1);
+        next[PP_TILE - 1] = row[PP_TILE - 1];
+#pragma GCC unroll 1
         for (int x = 0; x < PP_TILE; x++) {
-            int dx = x + 1 < PP_TILE ? row[x + 1] - row[x] : 0, dy = below[x] - row[x];
+            int16_t dx = (int16_t)(next[x] - row[x]), dy = (int16_t)(below[x] - row[x]);
             xx += dx * dx;
             xy += dx * dy;
             yy += dy * dy;
             darkness += row[x];
         }
-        for (int x = 0; open && x < PP_TILE; x++)
-            ink += page->fresh.pixels[at + (size_t)(y * stride + x)];
+        const uint8_t *fresh = page->fresh.pixels + at + y * stride;
+        for (int x = 0; open && x < PP_TILE; x++) {
+            ink += fresh[x];
+            freshest = PP_MAX(freshest, fresh[x]);
+        }
     }
     tile->slopes[0] = (float)xx;
     tile->slopes[1] = (float)xy;
     tile->slopes[2] = (float)yy;
     tile->ink = PP_MIN(PP_MAX(tile->ink, ink), darkness);
     tile->darkness = darkness;
+    tile->inked = (float)freshest >= pp_page_faintest(page);
     /* Steps of a fixed ratio settle on the lower third of the tiles, which are bare. */
     if (tile->whole && !open)
         page->noise =
@@ -265,8 +300,11 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
         return;
     /* A camera that has moved far sees the same lines in another focus. */
     bool moved = pp_spot_distance(middle, tile->seen_at) > 0.01F * scene->size;
+    bool closing = tile->touched > 0 && tile->touched <= closed;
+    if (tile->finished && !moved && !closing)
+        return;
     view_use uses[CELLS * CELLS];
-    bool any = false, any_old = false, any_check = false, whole = true;
+    bool any = false, any_old = false, any_check = false, whole = true, finished = true, touched = false;
     for (int i = 0; i < CELLS * CELLS; i++) {
         int x = left + i % CELLS * PP_CELL, y = top + i / CELLS * PP_CELL;
         pp_cell *cell = cell_at(page, x / PP_CELL, y / PP_CELL);
@@ -277,8 +315,13 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
         any_old |= uses[i] == AS_OLD;
         any_check |= uses[i] == AS_CHECK;
         whole &= cell->light >= DECENT_LIGHT;
+        finished &= cell->touched > closed ? cell->good_views == 2 : cell->light >= GOOD_LIGHT;
+        touched |= cell->touched > 0;
     }
     tile->whole = whole;
+    tile->finished = finished;
+    bool had_ink = tile->touched > 0;
+    tile->touched = touched ? tile->touched : 0;
     if (!any)
         return;
     uint8_t buffers[2][RIMMED * RIMMED];
@@ -292,7 +335,7 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
         size_t at = corner + (size_t)(y * page->now.stride + x);
         if (uses[i] == AS_OLD)
             store_old(page, at, pp_image_row(&dark, y) + x, pp_image_row(&widened, y) + x, dark.stride,
-                      tile->touched > 0);
+                      had_ink);
         else if (uses[i] != KEEP)
             store_new(page, at, pp_image_row(uses[i] == AS_CHECK ? &lenient : &dark, y) + x,
                       uses[i] == AS_CHECK ? RIMMED : dark.stride, uses[i],
@@ -305,11 +348,15 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
 
 void pp_page_observe(pp_page *page, const pp_scene *scene, const pp_pens *pens, double closed_time)
 {
+    /* In the first frame there is no telling what moves. */
+    if (scene->ticks < 2)
+        return;
     float closed = fmaxf(0, pp_page_time(page, closed_time));
     for (int row = 0; row < page->rows; row++) {
         bool its_turn = !page->surveyed || (row + scene->ticks) % SURVEY_TICKS == 0;
         for (int column = 0; column < page->columns; column++)
-            if (its_turn || page->tiles[row * page->columns + column].touched > closed)
+            if (its_turn || (page->tiles[row * page->columns + column].touched > closed &&
+                             !page->tiles[row * page->columns + column].finished))
                 observe_tile(page, scene, pens, column, row, closed);
     }
     page->surveyed = true;

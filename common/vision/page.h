@@ -20,6 +20,8 @@ typedef struct {
 
 typedef struct {
     float touched;
+    bool inked;        /* some pixel is freshly dark */
+    bool finished;     /* no view could tell more of it */
     bool whole;        /* all its cells have a decent view */
     float slopes[3];   /* sums of xx, xy and yy of the gradient: how well it can anchor the sheet */
     int darkness, ink; /* sums over its pixels: of all lines, and of those that a pen has added */
@@ -35,7 +37,8 @@ typedef struct {
     float noise;       /* the darkness of bare paper */
     bool surveyed;
 
-    pp_image now, before, fresh; /* darkness: at present, before the pen came (widened), and the gain */
+    pp_image now, before,
+        fresh;           /* darkness: at present, before the pen came (widened; 0 if unseen), and the gain */
     float *born, *blank; /* for each pixel: when its fresh ink was first seen, and last seen missing */
     pp_cell *cells;
     pp_tile *tiles;
@@ -59,6 +62,9 @@ typedef struct {
 /* On a tick: takes in what is uncovered. Ink from before `closed_time` becomes part of the old page. */
 void pp_page_observe(pp_page *page, const pp_scene *scene, const pp_pens *pens, double closed_time);
 
+/* Has the tile at this pixel looked at again. */
+void pp_page_distrust(pp_page *page, int left, int top);
+
 /* The light on a spot of the page in this frame, from 0 (hidden) to 100. */
 int pp_page_light(const pp_page *page, const pp_scene *scene, const pp_pens *pens, pp_spot spot);
 
@@ -69,6 +75,9 @@ typedef enum { PP_UNSEEN, PP_GLIMPSED, PP_WELL_SEEN } pp_view;
 
 /* How well a spot has been seen since the time. */
 pp_view pp_page_view(const pp_page *page, pp_spot spot, double time);
+
+/* False if the page near a spot has been seen since the time, and has no new ink. */
+bool pp_page_may_have_ink(const pp_page *page, pp_spot spot, float reach, double time);
 
 /* The least fresh darkness that is not noise. */
 static inline float pp_page_faintest(const pp_page *page)

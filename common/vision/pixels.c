@@ -100,9 +100,35 @@ PP_WIDE void pp_sample(const pp_image *image, pp_placement pose, int width, int 
     }
 }
 
+/* Where a pose turns and scales too little to tell, all samples have the same four weights. */
+PP_INLINE bool sample_shifted(const pp_image *image, pp_placement pose, pp_image *to)
+{
+    pp_spot half = {(float)to->width / 2, (float)to->height / 2},
+            first = pp_spot_sub(pp_place(pose, half), half);
+    if (pp_spot_distance(first, pose.origin) > 0.3F || !pp_is_inside(image, first, 0) ||
+        !pp_is_inside(image, pp_spot_add(first, pp_spot_scale(half, 2)), 0))
+        return false;
+    uint16_t right = (uint16_t)pp_nearest(16 * (first.x - floorf(first.x))),
+             down = (uint16_t)pp_nearest(16 * (first.y - floorf(first.y)));
+    uint16_t weights[4] = {(uint16_t)((16 - right) * (16 - down)), (uint16_t)(right * (16 - down)),
+                           (uint16_t)((16 - right) * down), (uint16_t)(right * down)};
+    for (int y = 0, width = to->width; y < to->height; y++) {
+        const uint8_t *restrict upper = pp_image_row(image, (int)first.y + y) + (int)first.x,
+                                *restrict lower = upper + image->stride;
+        uint8_t *restrict row = pp_image_row(to, y);
+        for (int x = 0; x < width; x++)
+            row[x] = (uint8_t)((uint16_t)(weights[0] * upper[x] + weights[1] * upper[x + 1] +
+                                          weights[2] * lower[x] + weights[3] * lower[x + 1] + 128) >>
+                               8);
+    }
+    return true;
+}
+
 PP_WIDE void pp_sample_image(const pp_image *image, pp_placement pose, pp_image *to)
 {
     const uint8_t *block = aligned_block(image, pose, to->width, to->height);
+    if (!block && sample_shifted(image, pose, to))
+        return;
     for (int y = 0; y < to->height; y++) {
         uint8_t *row = pp_image_row(to, y);
         if (block)
@@ -129,7 +155,7 @@ typedef enum { GREATEST, LEAST, WEIGHTED_MEAN } combination;
 PP_INLINE uint8_t combine(combination how, uint8_t before, uint8_t middle, uint8_t after)
 {
     if (how == WEIGHTED_MEAN)
-        return (uint8_t)((uint16_t)(before + 2 * middle + after + 2) >> 2);
+        return (uint8_t)(((uint8_t)((before + after + 1) >> 1) + middle + 1) >> 1);
     uint8_t outer = how == GREATEST ? PP_MAX(before, after) : PP_MIN(before, after);
     return how == GREATEST ? PP_MAX(outer, middle) : PP_MIN(outer, middle);
 }

@@ -61,6 +61,7 @@ static pp_track *start_track(pp_pool *pool, const pp_scene *scene, pp_placement 
     if (!track || !pp_track_start(track, scene, pose, error))
         return NULL;
     track->likeness = likeness;
+    track->hint_weight = likeness * likeness;
     return track;
 }
 
@@ -152,6 +153,7 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
     pp_track *weakest = NULL;
     int followed = 0;
     float best_likeness = 0;
+    pp_fit_cone(&scene->fine, cone_length(scene), &candidate.pose);
     FOR_EACH_TRACK(track, pool)
     if (track->pursuit && (is_kept(track) || track == pool->leader) && !pp_track_is_seen(track, scene))
         pp_pursuit_regain(track->pursuit, scene, candidate.pose.origin);
@@ -159,8 +161,8 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
     {
         if (!pp_track_is_seen(track, scene))
             continue;
-        if (pp_spot_distance(ballpoint(track), candidate.pose.origin) < 0.7F * (float)track->reach) {
-            track->likeness += 0.2F * candidate.likeness;
+        if (pp_spot_distance(ballpoint(track), candidate.pose.origin) < 0.8F * (float)track->reach) {
+            pp_track_confirm_shape(track, scene, candidate.pose.origin, candidate.likeness);
             return true;
         }
         followed++;
@@ -175,7 +177,6 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
             return true;
         end_track(pool, weakest);
     }
-    pp_fit_cone(&scene->fine, cone_length(scene), &candidate.pose);
     return start_track(pool, scene, candidate.pose, 0.5F * candidate.likeness, error);
 }
 
@@ -207,11 +208,12 @@ static bool is_hopeless(const pp_pool *pool, const pp_track *track, const pp_sce
 {
     if (track->twinned_frames > 4)
         return true;
+    const pp_track *leader = pool->leader;
     if (is_kept(track))
-        return false;
+        return track != leader && is_settled(pool, scene) && pp_track_is_seen(track, scene) &&
+               2 * track->likeness < leader->likeness && track->merit < leader->merit;
     if (scene->time - track->pursuit->seen_time > patience_seconds)
         return true;
-    const pp_track *leader = pool->leader;
     if (!leader || track == leader || scene->time - track->start < trial_seconds)
         return false;
     return (is_settled(pool, scene) && track->likeness < leader->likeness) ||
@@ -251,6 +253,7 @@ bool pp_pool_follow(pp_pool *pool, pp_scene *scene, pp_error *error)
         return false;
     choose_leader(pool, scene);
     weed(pool, scene);
+    scene->relaxed = is_settled(pool, scene);
     return true;
 }
 

@@ -47,7 +47,10 @@ static int glance(const pp_tip *tip, const pp_scene *scene, pp_spot around, int 
     pp_spot corner = pp_spot_add(pp_to_shrunk(around, scene->factor), tip->glance_corner);
     pp_spot whole = {rintf(corner.x), rintf(corner.y)}, fraction = pp_spot_sub(corner, whole);
     pp_surface surface;
-    pp_correlate(&scene->detail, &pattern, (int)whole.x, (int)whole.y, reach, &surface);
+    const pp_detail *detail =
+        pp_scene_detail(scene, (int)whole.x - reach, (int)whole.y - reach, PP_GLANCE_SIDE + 2 * reach);
+    pp_correlate(&detail->image, &pattern, (int)whole.x - detail->left, (int)whole.y - detail->top, reach,
+                 &surface);
     int count = pp_find_peaks(&surface, fraction, pull, peaks, wanted);
     for (int i = 0; i < count; i++)
         peaks[i].shift = pp_spot_scale(pp_spot_sub(peaks[i].shift, fraction), (float)scene->factor);
@@ -143,7 +146,7 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
     pp_placement expected = pursuit->pose;
     if (fresh)
         expected.origin = pp_spot_mix(expected.origin, pp_kalman_position(&predicted), 0.6F);
-    float doubt = 2 * sqrtf((float)predicted.covariance[0][0]) +
+    float doubt = 1 * sqrtf((float)predicted.covariance[0][0]) +
                   pp_spot_distance(expected.origin, pursuit->pose.origin);
     int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, (float)widest) | 7;
 

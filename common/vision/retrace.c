@@ -24,7 +24,7 @@ typedef struct {
 
 void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
 {
-    if (node->down)
+    if (node->down && node->haste < 1.5F)
         drawn->spots[drawn->count++ % PP_COUNT(drawn->spots)] = pp_node_place(node);
 }
 

@@ -8,7 +8,7 @@ enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
 
 /* Seconds: the least that a frame waits, the least and most settled at once, how far the search looks past
  * them, and the longest run of missing frames that is bridged. */
-static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.8,
+static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.6,
                     longest_gap = 0.24;
 
 void pp_route_free(pp_route *route)
@@ -143,7 +143,7 @@ static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *f
     float span = (float)(next->time - fix->time),
           swerve = pp_spot_distance(fix->velocity, next->velocity) * span;
     int parts = PP_MIN(
-        1 + (int)((pp_spot_distance(fix->position, next->position) + 0.3F * swerve) / (1.5F * scene->unit)),
+        1 + (int)((pp_spot_distance(fix->position, next->position) + 0.3F * swerve) / (1.8F * scene->unit)),
         MOST_NODES_IN_STEP);
     if (!pp_reserve(&nodes->items, &nodes->capacity, nodes->count + (size_t)parts, sizeof *nodes->items,
                     error))

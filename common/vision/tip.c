@@ -8,7 +8,7 @@ enum {
     SIDE = PP_TIP_SIDE,
     AREA = PP_TIP_AREA,
     GLANCE_AREA = PP_GLANCE_SIDE * PP_GLANCE_SIDE,
-    MAX_ROUNDS = 8
+    MAX_ROUNDS = 5
 };
 
 static const pp_spot ballpoint = {8, SIDE / 2.0F};
@@ -37,31 +37,30 @@ float pp_tip_step(const pp_scene *scene)
     return fmaxf(0.8F, scene->size / 500);
 }
 
-/* Takes off most of the local mean, and with it the shadows, which do not move with the pen. */
+/* Takes off the local mean, and with it the shadows, which do not move with the pen. */
 PP_WIDE static void remove_shading(float *picture)
 {
-    enum { RADIUS = 6, PADDED = SIDE + 2 * RADIUS };
-    float padded[PADDED], rows[PADDED][SIDE], share = 1 / ((2 * RADIUS + 1) * (2 * RADIUS + 1));
-    for (int y = 0; y < PADDED; y++) {
-        const float *row = picture + PP_CLAMP(y - RADIUS, 0, SIDE - 1) * SIDE;
+    enum { RADIUS = 6, SPAN = 2 * RADIUS + 1 };
+    float columns[SIDE][SIDE + 2 * RADIUS], sums[SIDE] = {0};
+    for (int y = -SPAN; y < SIDE; y++) {
+        const float *entering = picture + PP_CLAMP(y + RADIUS, 0, SIDE - 1) * SIDE,
+                    *leaving = picture + PP_MAX(y - RADIUS - 1, 0) * SIDE;
+        for (int x = 0; x < SIDE; x++)
+            sums[x] += y < 0 ? entering[x] : entering[x] - leaving[x];
+        if (y < 0)
+            continue;
+        memcpy(columns[y] + RADIUS, sums, sizeof sums);
         for (int x = 0; x < RADIUS; x++) {
-            padded[x] = row[0];
-            padded[RADIUS + SIDE + x] = row[SIDE - 1];
-        }
-        memcpy(padded + RADIUS, row, SIDE * sizeof *row);
-        for (int x = 0; x < SIDE; x++) {
-            float sum = 0;
-            for (int i = 0; i <= 2 * RADIUS; i++)
-                sum += padded[x + i];
-            rows[y][x] = sum;
+            columns[y][x] = sums[0];
+            columns[y][RADIUS + SIDE + x] = sums[SIDE - 1];
         }
     }
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
             float sum = 0;
-            for (int i = 0; i <= 2 * RADIUS; i++)
-                sum += rows[y + i][x];
-            picture[y * SIDE + x] += 128 - share * sum;
+            for (int i = 0; i < SPAN; i++)
+                sum += columns[y][x + i];
+            picture[y * SIDE + x] += 128 - sum * (1.0F / (SPAN * SPAN));
         }
     }
 }
@@ -74,8 +73,12 @@ static void take_picture(const pp_scene *scene, pp_placement pose, float *pictur
 
 static void take_glance(const pp_tip *tip, const pp_scene *scene, pp_spot at, float *glance)
 {
-    pp_placement pose = {pp_spot_add(pp_to_shrunk(at, scene->factor), tip->glance_corner), {1, 0}};
-    pp_sample(&scene->detail, pose, PP_GLANCE_SIDE, PP_GLANCE_SIDE, glance);
+    pp_spot corner = pp_spot_add(pp_to_shrunk(at, scene->factor), tip->glance_corner);
+    const pp_detail *detail =
+        pp_scene_detail(scene, (int)floorf(corner.x), (int)floorf(corner.y), PP_GLANCE_SIDE + 1);
+    pp_sample(&detail->image,
+              (pp_placement){pp_spot_sub(corner, (pp_spot){(float)detail->left, (float)detail->top}), {1, 0}},
+              PP_GLANCE_SIDE, PP_GLANCE_SIDE, glance);
 }
 
 PP_WIDE void pp_tip_weigh(pp_tip *tip)
@@ -135,7 +138,7 @@ PP_WIDE static void erase_ink(const float *mean, likeness light, float *picture)
     pp_erode(&square, 2, spare);
     float slack = 4;
     for (int i = 0; i < AREA; i++) {
-        float expected = (mean[i] - light.bias) / light.gain - slack,
+        float expected = (mean[i] - light.bias) * (1 / light.gain) - slack,
               lifted = PP_MIN(expected, (float)closed[i]);
         picture[i] = PP_MAX(picture[i], lifted);
     }
@@ -145,35 +148,38 @@ PP_WIDE static void erase_ink(const float *mean, likeness light, float *picture)
 PP_WIDE static void add_equations(const pp_tip *tip, const float *picture, likeness light,
                                   float *restrict trust, double matrix[4][4], double vector[4])
 {
-    float jacobian[4][AREA], weighted[AREA], residual[AREA];
+    enum { LANES = 8 };
+    float sums[4][5][LANES] = {{{0}}};
     const float *mean = tip->mean;
-    for (int i = SIDE; i < AREA - SIDE; i++) {
-        float dx = (mean[i + 1] - mean[i - 1] + light.gain * (picture[i + 1] - picture[i - 1])) / 4;
-        float dy =
-            (mean[i + SIDE] - mean[i - SIDE] + light.gain * (picture[i + SIDE] - picture[i - SIDE])) / 4;
-        float miss = mean[i] - (light.gain * picture[i] + light.bias);
-        float expected = 2 * (tip->variance[i] + least_variance + dx * dx + dy * dy);
-        jacobian[0][i] = dx;
-        jacobian[1][i] = dy;
-        jacobian[2][i] = dx * grid.x[i] + dy * grid.y[i];
-        jacobian[3][i] = dy * grid.x[i] - dx * grid.y[i];
-        residual[i] = miss;
-        trust[i] = tip->weight[i] * expected / (expected + miss * miss);
+    for (int first = SIDE; first < AREA - SIDE; first += LANES) {
+#pragma omp simd
+        for (int lane = 0; lane < LANES; lane++) {
+            int i = first + lane;
+            float dx = (mean[i + 1] - mean[i - 1] + light.gain * (picture[i + 1] - picture[i - 1])) / 4;
+            float dy =
+                (mean[i + SIDE] - mean[i - SIDE] + light.gain * (picture[i + SIDE] - picture[i - SIDE])) / 4;
+            float miss = mean[i] - (light.gain * picture[i] + light.bias);
+            float expected = 2 * (tip->variance[i] + least_variance + dx * dx + dy * dy);
+            float grow = dx * grid.x[i] + dy * grid.y[i], turn = dy * grid.x[i] - dx * grid.y[i];
+            float weight = trust[i] = tip->weight[i] * expected / (expected + miss * miss);
+#pragma GCC unroll 4
+            for (int row = 0; row < 4; row++) {
+                float term = weight * (row == 0 ? dx : row == 1 ? dy : row == 2 ? grow : turn);
+#pragma GCC unroll 5
+                for (int column = row; column < 5; column++)
+                    sums[row][column][lane] += term * (column == 0   ? dx
+                                                       : column == 1 ? dy
+                                                       : column == 2 ? grow
+                                                       : column == 3 ? turn
+                                                                     : miss);
+            }
+        }
     }
     for (int row = 0; row < 4; row++) {
-        float sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int i = SIDE; i < AREA - SIDE; i++) {
-            weighted[i] = trust[i] * jacobian[row][i];
-            sum += weighted[i] * residual[i];
-        }
-        vector[row] += sum;
-        for (int column = row; column < 4; column++) {
-            sum = 0;
-#pragma omp simd reduction(+ : sum)
-            for (int i = SIDE; i < AREA - SIDE; i++)
-                sum += weighted[i] * jacobian[column][i];
-            matrix[column][row] = matrix[row][column] += sum;
+        for (int lane = 0; lane < LANES; lane++) {
+            vector[row] += sums[row][4][lane];
+            for (int column = row; column < 4; column++)
+                matrix[column][row] = matrix[row][column] += sums[row][column][lane];
         }
     }
 }
@@ -185,15 +191,12 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
     float trust[AREA], *picture = sighting->picture;
     memcpy(trust, tip->weight, sizeof trust);
     pp_placement pose = guess;
-    likeness light;
+    likeness light = {0};
     double turned = 0;
     for (int round = 1;; round++) {
         take_picture(scene, pose, picture);
+        erase_ink(tip->mean, round == 1 ? compare(tip->mean, picture, trust) : light, picture);
         light = compare(tip->mean, picture, trust);
-        if (2) {
-            erase_ink(tip->mean, light, picture);
-            light = compare(tip->mean, picture, trust);
-        }
         double grown = pp_spot_length(pose.axis) / pp_spot_length(tip->usual_axis) - 1;
         double matrix[4][4] = {{0}}, move[4] = {0, 0, -stiffness[2] * grown, -stiffness[3] * turned};
         for (int i = 0; i < 4; i++)
@@ -205,12 +208,12 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
         pp_spot turn = {1 + (float)PP_CLAMP(move[2], -0.1, 0.1), (float)PP_CLAMP(move[3], -0.15, 0.15)};
         pose = (pp_placement){pp_place(pose, shift), pp_spot_turn(pose.axis, turn)};
         turned += turn.y;
-        if (pp_spot_length(shift) < 0.06F || round == MAX_ROUNDS)
+        if (pp_spot_length(shift) < 0.12F || round == MAX_ROUNDS)
             break;
     }
     sighting->pose = pose;
     /* A faint copy of the tip, such as its shadow, is not the tip. */
-    likeness overall = compare(tip->mean, picture, 1 ? grid.prior : tip->weight);
+    likeness overall = compare(tip->mean, picture, grid.prior);
     sighting->match = overall.correlation * fminf(1, 1.5F * 1 / overall.gain);
 }
 

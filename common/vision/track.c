@@ -9,7 +9,7 @@ enum { LEAST_INKED_STEPS = 6, WIDEST_BALLOT = 96 };
 static const double longest_stride_seconds = 0.25;
 
 /* The darkness that earns half a vote. */
-static const float half_ink = 60;
+static const float half_ink = 45;
 
 static int ballot_side(const pp_track *track)
 {
@@ -121,12 +121,13 @@ PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, int 
     ptrdiff_t at =
         (pp_nearest(middle.y) - reach - slack) * page->fresh.stride + pp_nearest(middle.x) - reach - slack;
     for (int y = 0; y < whole; y++, at += page->fresh.stride) {
-        const uint8_t *restrict fresh = page->fresh.pixels + at;
+        const uint8_t *restrict fresh = page->fresh.pixels + at, *restrict before = page->before.pixels + at;
         const float *restrict born = page->born + at, *restrict blank = page->blank + at;
 #pragma omp simd simdlen(8) reduction(| : any)
         for (int x = 0; x < whole; x++) {
             int gain = fresh[x] * ((fresh[x] >= faintest) & (born[x] >= then) & (blank[x] <= then));
-            laid[y * whole + x] = (uint8_t)gain;
+            /* A line on paper that was never seen bare may be an old one. */
+            laid[y * whole + x] = (uint8_t)(before[x] ? gain : gain / 8);
             any |= gain;
         }
     }
@@ -164,7 +165,9 @@ static void cast_vote(pp_track *track, const pp_step *step, const pp_scene *scen
 static void count_votes(pp_track *track, const pp_scene *scene, float length, float seconds)
 {
     int side = ballot_side(track), reach = track->reach;
-    float *votes = track->votes, total = 0, best = 0, peak = 0, near = 0.3F / (float)(reach * reach);
+    float *votes = track->votes, total = 0, best = 0, peak = 0, near = 1.2F / (float)(reach * reach);
+    /* One straight stroke fits at any offset along it, so the shape of the pen has a say. */
+    pp_spot expected = track->merit > 0.15F * scene->size ? track->offset : track->hint;
     int best_x = 0, best_y = 0;
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
@@ -172,7 +175,7 @@ static void count_votes(pp_track *track, const pp_scene *scene, float length, fl
             total += vote;
             if (vote <= best)
                 continue;
-            pp_spot away = {(float)(x - reach) - track->offset.x, (float)(y - reach) - track->offset.y};
+            pp_spot away = {(float)(x - reach) - expected.x, (float)(y - reach) - expected.y};
             float worth = vote / (1 + near * pp_spot_dot(away, away));
             if (worth > best) {
                 best = worth;
@@ -182,16 +185,18 @@ static void count_votes(pp_track *track, const pp_scene *scene, float length, fl
             }
         }
     }
-    track->merit = fmaxf(0, peak - 2 * total / (float)(side * side));
+    track->merit = fmaxf(0, best - 1.1F * total / (float)(side * side));
     /* Old votes fade: so that the offset follows a grip that changes, and so that chance never adds up to
      * proof. */
     float fade = track->writes ? fminf(1, 0.5F * scene->size / (peak + 1))
-                               : expf(-length / (0.5F * scene->size) - seconds / 1.2F);
+                               : expf(-length / (0.5F * scene->size) - seconds / 1.5F);
     for (int i = 0; fade < 1 && i < side * side; i++)
         votes[i] *= fade;
     peak *= fade;
-    if (track->merit < 8 * scene->unit)
+    if (track->merit < 8 * scene->unit) {
+        track->offset = track->writes ? track->offset : track->hint;
         return;
+    }
     pp_spot sum = {0, 0};
     float mass = 0;
     int span = (int)(3 * scene->unit);
@@ -226,12 +231,14 @@ static void give_credit(pp_track *track, pp_step *step, const pp_scene *scene, c
 }
 
 /* Moves the template onto the ballpoint, and with it everything that is measured from there. */
-static void recentre(pp_track *track, const pp_scene *scene, const pp_page *page)
+static void recentre(pp_track *track, const pp_scene *scene)
 {
     int dx = pp_nearest(track->offset.x), dy = pp_nearest(track->offset.y), side = ballot_side(track);
     pp_spot shift = {(float)dx, (float)dy};
-    pp_pursuit_recentre(track->pursuit, scene, pp_spot_turn(shift, page->to_frame.axis));
+    pp_pursuit_recentre(track->pursuit, scene, pp_spot_turn(shift, scene->sheet.axis));
     track->offset = pp_spot_sub(track->offset, shift);
+    track->hint = pp_spot_sub(track->hint, shift);
+    track->rested_at = pp_spot_add(track->rested_at, shift);
     for (size_t i = 0; i < track->count; i++)
         track->steps[i].spot = pp_spot_add(track->steps[i].spot, shift);
     for (int n = 0, forward = dy * side + dx > 0; n < side * side; n++) {
@@ -240,10 +247,33 @@ static void recentre(pp_track *track, const pp_scene *scene, const pp_page *page
     }
 }
 
+void pp_track_confirm_shape(pp_track *track, const pp_scene *scene, pp_spot place, float likeness)
+{
+    track->likeness += 0.2F * likeness;
+    float weight = likeness * likeness * track->pursuit->match;
+    if (weight <= 0)
+        return;
+    track->hint_weight = 0.85F * track->hint_weight + weight;
+    track->hint = pp_spot_mix(track->hint, pp_spot_sub(place, track->pursuit->pose.origin),
+                              weight / track->hint_weight);
+    if (track->merit >= 8 * scene->unit || track->writes)
+        return;
+    track->offset = track->hint;
+    if (pp_spot_length(track->offset) > 0.3F * (float)track->reach)
+        recentre(track, scene);
+}
+
 /* A view that comes too soon may be of the blank paper beside a pen that has yet to move on. */
 bool pp_track_is_uncovered(const pp_track *track, const pp_step *step, const pp_page *page)
 {
-    return pp_page_view(page, pp_spot_add(step->spot, track->offset), step->time + 0.1F) == PP_WELL_SEEN;
+    /* Half a view would pull the offset toward the side that is seen. */
+    float reach = 0.3F * (float)track->reach;
+    const pp_spot around[] = {{0, 0}, {reach, 0}, {-reach, 0}, {0, reach}, {0, -reach}};
+    for (size_t i = 0; i < PP_COUNT(around); i++)
+        if (pp_page_view(page, pp_spot_add(pp_spot_add(step->spot, track->offset), around[i]),
+                         step->time + 0.1) < (i ? PP_GLIMPSED : PP_WELL_SEEN))
+            return false;
+    return true;
 }
 
 static bool is_ripe(const pp_track *track, const pp_step *step, const pp_page *page, double due_time)
@@ -274,10 +304,10 @@ void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, 
         if (step->credit < 0)
             give_credit(track, step, scene, page);
     track->writes |= track->merit > 0.025F * scene->size && track->inked_steps >= LEAST_INKED_STEPS &&
-                     track->likeness > 0.06F;
+                     track->likeness > 0.03F;
     if (track->pursuit && track->merit > 0.08F * scene->size &&
         pp_spot_length(track->offset) > 3 * pp_tip_step(scene))
-        recentre(track, scene, page);
+        recentre(track, scene);
 }
 
 size_t pp_track_find(const pp_track *track, double time)

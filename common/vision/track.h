@@ -28,6 +28,8 @@ typedef struct {
 
     float *votes;
     int reach;
+    pp_spot hint; /* from its steps to where the shape of the pen has its point */
+    float hint_weight;
     pp_spot offset;              /* from its steps to the ink */
     float merit;                 /* the length of ink that it explains beyond chance */
     float dry_length;            /* how far it has gone of late without leaving ink */
@@ -59,6 +61,9 @@ float pp_track_discord(const pp_track *track, const pp_track *other, const pp_sc
 bool pp_track_inherit(pp_track *track, const pp_track *parent, pp_page *page, pp_error *error);
 
 bool pp_track_is_uncovered(const pp_track *track, const pp_step *step, const pp_page *page);
+
+/* The finder has seen a tip at `place`, close to this track's. */
+void pp_track_confirm_shape(pp_track *track, const pp_scene *scene, pp_spot place, float likeness);
 
 /* Lets the steps vote that have been uncovered, and those up to `due_time` in any case. */
 void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, double due_time);
