@@ -1,6 +1,7 @@
 /* The default method for pen paths. It measures how far a signature lies from the references in many respects
- * (contrast.h), and how far those lie from each other. A logistic regression, fitted by
- * scripts/fit/verify.py, turns these terms into the log odds of a skilled forgery. */
+ * (contrast.h), and how far those lie from each other. Two logistic regressions, fitted by
+ * scripts/fit/verify.py, turn these terms into the odds of a skilled forger and of a stranger. The score is
+ * the logarithm of their sum. */
 #include <math.h>
 #include <string.h>
 
@@ -15,17 +16,23 @@ enum { TERMS = 2 * PP_GAPS + PP_TRAITS, ANCHOR_CANDIDATES = 7 };
 typedef enum { FINE, PRESSURE, COARSE } capture;
 
 typedef struct {
+    double most_leniency;        /* that scattered references can earn */
+    double bias, weights[TERMS]; /* the signature's gaps, the references' own, and the traits */
+} regression;
+
+typedef struct {
     capture kind;
     size_t references; /* for this many or more */
     double thresholds[PP_LEVELS];
-    double most_leniency;        /* that scattered references can earn */
-    double bias, weights[TERMS]; /* the signature's gaps, the references' own, and the traits */
+    regression forger, stranger;
 } fusion;
 
 #include "verify/dynamics_weights.h"
 
 /* No haste or vigour, however great, makes up for a poor match. */
 static const double greatest_trait = 0.4;
+/* Of real signatures, about one stranger's in a thousand has a smaller gap, and as few genuine a larger. */
+static const double foreign_warp = 1.22;
 
 typedef struct {
     pp_signature *signatures;
@@ -213,16 +220,22 @@ static bool inquire(inquiry *q, const model *m, const pp_record *record, bool wi
     return true;
 }
 
-static double fuse(const fusion *f, const double *terms)
+static double log_odds(const regression *r, const double *terms)
 {
-    double sum = f->bias, leniency = 0;
+    double sum = r->bias, leniency = 0;
     for (size_t i = 0; i < TERMS; i++) {
         if (i / PP_GAPS == 1)
-            leniency -= f->weights[i] * terms[i];
+            leniency -= r->weights[i] * terms[i];
         else
-            sum += f->weights[i] * terms[i];
+            sum += r->weights[i] * terms[i];
     }
-    return sum - fmin(leniency, f->most_leniency);
+    return sum - fmin(leniency, r->most_leniency);
+}
+
+static double fuse(const fusion *f, const double *terms)
+{
+    double forger = log_odds(&f->forger, terms), stranger = log_odds(&f->stranger, terms);
+    return PP_MAX(forger, stranger) + log1p(exp(-fabs(forger - stranger)));
 }
 
 static bool score(const void *given, const pp_record *record, pp_score *result, pp_error *error)
@@ -249,7 +262,14 @@ static double stray(const void *given, size_t suspect)
         terms[gap] = m->contrasts[suspect].gaps[gap];
         terms[PP_GAPS + gap] = pp_median(others, count - 1);
     }
+
     return fuse(choose_fusion(m, m->signatures + suspect, count - 1), terms);
+}
+
+static bool is_variant(const void *given, size_t suspect)
+{
+    const model *m = given;
+    return m->contrasts[suspect].gaps[PP_GAP_WARP] <= foreign_warp;
 }
 
 static pp_record *add_path(pp_records *records, const char *id, const pp_curve *path, const double *misfit,
@@ -303,6 +323,7 @@ const pp_method pp_dynamics_method = {
     .release = release,
     .score = score,
     .stray = stray,
+    .is_variant = is_variant,
     .views = "prototype|references",
     .export_view = export_view,
     .explain = explain,

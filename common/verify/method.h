@@ -44,7 +44,7 @@ typedef struct {
     size_t min_references;        /* 0 means 1 */
     bool joint;                   /* one template is trained over many writers, named by #writer */
     bool takes_fragments;         /* made for short, simple curves, which enrolment would else refuse */
-    bool log_odds;                /* the score is ln P(record | skilled forgery) / P(record | genuine) */
+    bool log_odds;                /* the score is ln P(record | forgery) / P(record | genuine) */
     double thresholds[PP_LEVELS]; /* falling; a score up to the threshold is accepted */
 
     /* Optional: whether this method is the default for records of this kind. */
@@ -60,8 +60,10 @@ typedef struct {
     /* Fills one zeroed score, or one for each writer if the method is joint. Threads may share the model. */
     bool (*score)(const void *model, const pp_record *record, pp_score *scores, pp_error *error);
 
-    /* Optional, for finding outliers: the log odds that a reference is a forgery of the others. */
+    /* Optional, for finding outliers: the log odds that a reference is a forgery of the others, and whether
+     * its shape is still theirs, so that it may be the writer's own variant. */
     double (*stray)(const void *model, size_t reference);
+    bool (*is_variant)(const void *model, size_t reference);
 
     /* Optional, for sigenroll --export: writes the prototype or diagnostics as records for penplot.
      * `views` lists the words that `view` may be, as "prototype|posterior". See pp_records_add(). */

@@ -11,7 +11,8 @@
 #include "verify/signature.h"
 
 static const double least_turns = 1.3; /* a line has none, a tick less than one, and a circle one */
-static const double outlier_score = 6; /* log odds of a forgery, against the other references */
+
+static const double odd_score = 6; /* log odds of a forgery, against the other references */
 
 #define report(review, ...)                   \
     do {                                      \
@@ -113,19 +114,24 @@ static bool drop_duplicates(pp_template *template, pp_review *review, pp_error *
     return ok;
 }
 
-/* The new reference that is least like the rest, if it is an outlier; else the count. */
-static size_t find_outlier(const pp_template *template, size_t first_new)
+/* The new reference that is least like the rest, or else the count. A foreign one comes before any variant.
+ */
+static size_t find_outlier(const pp_template *template, size_t first_new, bool *foreign)
 {
-    size_t count = template->references.count, worst = count;
-    double worst_score = outlier_score;
-    for (size_t i = first_new; count > 1 && template->method->stray && i < count; i++) {
-        double score = template->method->stray(template->model, i);
-        if (score >= worst_score) {
-            worst = i;
-            worst_score = score;
+    size_t count = template->references.count, outlier = count;
+    double worst = -INFINITY;
+    *foreign = false;
+    for (size_t i = first_new; count > 1 && i < count; i++) {
+        const pp_method *method = template->method;
+        double score = method->stray(template->model, i);
+        bool other_shape = !method->is_variant || !method->is_variant(template->model, i);
+        if (score >= odd_score && (other_shape == *foreign ? score >= worst : other_shape)) {
+            outlier = i;
+            worst = score;
+            *foreign = other_shape;
         }
     }
-    return worst;
+    return outlier;
 }
 
 /* `judge` holds the same references, and may be the template itself. */
@@ -133,17 +139,19 @@ static bool drop_outliers(pp_template *template, pp_template *judge, pp_review *
 {
     size_t given = template->references.count;
     while (pp_template_enrol(judge, error)) {
-        size_t count = judge->references.count, outlier = find_outlier(judge, review->first_new);
-        if (outlier == count)
+        bool foreign;
+        size_t outlier = find_outlier(judge, review->first_new, &foreign);
+        if (outlier == judge->references.count)
             return true;
+        bool kept = review->keep_all || !foreign;
         /* Without a majority that agrees, there is no telling which are the writer's. */
-        bool outvoted = 2 * (count - 1) > given || review->first_new;
-        report(review, "%s: an outlier, unlike the other signatures%s", id_of(template, outlier),
-               review->keep_all ? ""
-               : outvoted       ? "; left out"
-                                : "; too few agree, so sign again or give --keep-all");
-        if (review->keep_all || !outvoted) {
-            review->refused = !review->keep_all;
+        bool outvoted = 2 * (judge->references.count - 1) > given || review->first_new;
+        report(review, "%s: an outlier, unlike the other signatures; %s", id_of(template, outlier),
+               kept       ? "kept as a variant, so check that it is the writer's"
+               : outvoted ? "left out"
+                          : "too few agree, so sign again or give --keep-all");
+        if (kept || !outvoted) {
+            review->refused = !kept;
             return true;
         }
         if (judge != template)

@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 GENUINE, FORGERY, RANDOM = range(3)
-KIND_WEIGHTS = [1, 1, 0.1]
 COUNTS = [1, 2, 3, 5, 8]
 LEVEL_RATES = [0.1, 0.03, 0.005]
 CAUTION = 2 / 3  # so few writers give uncertain rates, and the levels are promises
-RIDGE = 1.5e-3
+RIDGES = {FORGERY: 1.5e-3, RANDOM: 2e-4}
+STRANGER_BIAS = 2  # letting a stranger in is the worse mistake
 LENIENCY_QUANTILE = 0.95
-STRANGERS = 6
+STRANGERS = 10
+FOLDS = 10
 
 # The layout of the terms: see contrast.h and motion.h.
 GAPS = 15
@@ -48,7 +49,23 @@ class Trials:
     draw: Array
     writer: Array
     source: Array
+    fitted: Array  # whether a fit may use the row
     file: Array
+
+
+@dataclass
+class Regression:
+    weights: Array
+    bias: float
+    most_leniency: float = np.inf
+
+    def leniency(self, terms: Array) -> Array:
+        return np.asarray(-terms[:, GAPS:2 * GAPS] @ self.weights[GAPS:2 * GAPS])
+
+    def log_odds(self, terms: Array) -> Array:
+        """As in dynamics.c."""
+        excess = np.maximum(self.leniency(terms) - self.most_leniency, 0)
+        return np.asarray(terms @ self.weights + self.bias + excess)
 
 
 def read_manifest(path: str) -> list[Writer]:
@@ -102,22 +119,24 @@ def collect(sources: list[str], count: int, every_stranger: bool = False) -> Tri
                           writer.forgeries, others if every_stranger and draw == 0 else few]
                 labelled = [(file, kind) for kind, group in enumerate(groups) for file in group]
                 measured = measure(references, [file for file, _ in labelled])
-                rows += [(terms or [0.0] * TERMS, bool(terms), kind, draw, writer.name, source, file)
+                rows += [(terms or [0.0] * TERMS, bool(terms), kind, draw, writer.name, source,
+                          bool(terms) and (kind != RANDOM or file in few), file)
                          for terms, (file, kind) in zip(measured, labelled)]
     return Trials(*(np.array(column) for column in zip(*rows)))
 
 
-def trial_weights(trials: Trials) -> Array:
-    """Each writer counts alike, but for those whom nobody forged; and each kind as KIND_WEIGHTS says."""
+def trial_weights(trials: Trials, rival: int) -> Array:
+    """The genuine signatures weigh as much as the rivals. Within each, the writers count alike,
+    but against forgers those whom nobody forged count for little."""
     weights = np.zeros(len(trials.kind))
     for name in np.unique(trials.writer):
-        own = (trials.writer == name) & trials.usable
-        share = 1 if np.any(own & (trials.kind == FORGERY)) else 0.2
-        for kind in np.unique(trials.kind[own]):
-            weights[own & (trials.kind == kind)] = share / np.sum(own & (trials.kind == kind))
-    for kind, weight in enumerate(KIND_WEIGHTS):
-        weights[trials.kind == kind] *= weight / weights[trials.kind == kind].sum()
-    return np.asarray(weights / weights.sum())
+        own = (trials.writer == name) & trials.fitted
+        share = 1 if np.any(own & (trials.kind == rival)) else 0.2
+        for kind in [GENUINE, rival]:
+            weights[own & (trials.kind == kind)] = share / max(np.sum(own & (trials.kind == kind)), 1)
+    for kind in [GENUINE, rival]:
+        weights[trials.kind == kind] /= 2 * weights[trials.kind == kind].sum()
+    return weights
 
 
 def term_signs(count: int, with_pressure: bool) -> Array:
@@ -127,11 +146,11 @@ def term_signs(count: int, with_pressure: bool) -> Array:
     return np.concatenate([gaps, -gaps * (count > 1), TRAIT_SIGNS])
 
 
-def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
-    """Ridge logistic regression by projected Newton steps. Returns the weights, then the bias."""
+def regress(terms: Array, forged: Array, weights: Array, signs: Array, strength: float) -> Regression:
+    """Ridge logistic regression by projected Newton steps."""
     mean, deviation = terms.mean(axis=0), terms.std(axis=0) + 1e-6
     design = np.column_stack([(terms - mean) / deviation * signs, np.ones(len(terms))])
-    ridge = np.append(np.full(len(signs), RIDGE), 0)
+    ridge = np.append(np.full(len(signs), strength), 0)
     fitted = np.zeros(len(ridge))
     for _ in range(50):
         odds = 1 / (1 + np.exp(-np.clip(design @ fitted, -30, 30)))
@@ -145,30 +164,31 @@ def regress(terms: Array, forged: Array, weights: Array, signs: Array) -> Array:
         if np.abs(fitted - before).max() < 1e-4:
             break
     plain = fitted[:-1] * signs / deviation
-    return np.append(plain, fitted[-1] - plain @ mean)
+    regression = Regression(plain, fitted[-1] - plain @ mean)
+    regression.most_leniency = float(np.quantile(regression.leniency(terms), LENIENCY_QUANTILE))
+    return regression
 
 
-def fuse(terms: Array, fusion: Array, most_leniency: float) -> Array:
-    """As in dynamics.c."""
-    excess = np.maximum(leniency(terms, fusion) - most_leniency, 0)
-    return np.asarray(terms @ fusion[:-1] + fusion[-1] + excess)
+def fit(trials: Trials, rival: int, weights: Array, signs: Array) -> Regression:
+    """A stranger may be slower or quicker than the writer, so the traits count only against forgers."""
+    rows = weights > 0
+    if rival == RANDOM:
+        signs = signs * (np.arange(TERMS) < 2 * GAPS)
+    regression = regress(trials.terms[rows], trials.kind[rows] == rival, weights[rows], signs, RIDGES[rival])
+    regression.bias += STRANGER_BIAS * (rival == RANDOM)
+    return regression
 
 
-def leniency(terms: Array, fusion: Array) -> Array:
-    return np.asarray(-terms[:, GAPS:2 * GAPS] @ fusion[GAPS:2 * GAPS])
-
-
-def fit_rows(trials: Trials, rows: Array, weights: Array, signs: Array) -> tuple[Array, float]:
-    fusion = regress(trials.terms[rows], trials.kind[rows] != GENUINE, weights[rows], signs)
-    return fusion, float(np.quantile(leniency(trials.terms[rows], fusion), LENIENCY_QUANTILE))
-
-
-def score_left_out(trials: Trials, weights: Array, signs: Array) -> Array:
-    """Each trial's score by a fusion that was fitted without its writer."""
-    scores = np.zeros(len(weights))
-    for name in np.unique(trials.writer):
-        own = trials.writer == name
-        scores[own] = fuse(trials.terms[own], *fit_rows(trials, ~own & trials.usable, weights, signs))
+def score_left_out(trials: Trials, signs: Array) -> Array:
+    """Each trial's score by regressions that were fitted without its claimed writer."""
+    scores = np.full(len(trials.kind), -np.inf)
+    folds = np.unique(trials.writer, return_inverse=True)[1] % FOLDS
+    for rival in RIDGES:
+        weights = trial_weights(trials, rival)
+        for fold in range(FOLDS):
+            own = folds == fold
+            odds = fit(trials, rival, weights * ~own, signs).log_odds(trials.terms[own])
+            scores[own] = np.logaddexp(scores[own], odds)
     return np.where(trials.usable, scores, UNUSABLE_SCORE)
 
 
@@ -193,12 +213,13 @@ def main() -> None:
     for count in COUNTS:
         fine, coarse = collect(arguments.fine, count), collect(arguments.coarse, count)
         for capture, trials in [("FINE", fine), ("PRESSURE", fine), ("COARSE", coarse)]:
-            weights, signs = trial_weights(trials), term_signs(count, capture == "PRESSURE")
-            fusion, most_leniency = fit_rows(trials, trials.usable, weights, signs)
-            scores = score_left_out(trials, weights, signs)
-            limits = thresholds(trials, scores, trials.usable)
-            print(f"{{{capture}, {count}, {{{as_c(limits)}}}, {as_c([most_leniency, fusion[-1]])},\n"
-                  f"{{{as_c(fusion[:-1])}}}}},")
+            signs = term_signs(count, capture == "PRESSURE")
+            limits = thresholds(trials, score_left_out(trials, signs), trials.usable)
+            print(f"{{{capture}, {count}, {{{as_c(limits)}}},")
+            for rival in RIDGES:
+                found = fit(trials, rival, trial_weights(trials, rival), signs)
+                print(f"{{{as_c([found.most_leniency, found.bias])}, {{{as_c(found.weights)}}}}},")
+            print("},")
     print("};")
 
 

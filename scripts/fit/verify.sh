@@ -8,7 +8,8 @@ scripts/need python3-numpy >&2
 
 svc=$(signature_set svc-pressure)
 sigcomp=$(signature_set sigcomp-pressure)
+svc_filmed=$(derived_set svc film)
 svc_slow=$(derived_set svc decimate)
 sigcomp_slow=$(derived_set sigcomp decimate)
 OPENBLAS_NUM_THREADS=1 /usr/bin/python3 scripts/fit/verify.py \
-    --fine "$svc" "$sigcomp" --coarse "$svc_slow" "$sigcomp_slow"
+    --fine "$svc" "$sigcomp" --coarse "$svc_filmed" "$svc,$svc_slow" "$sigcomp_slow"

@@ -1,4 +1,4 @@
-"""Reports the error rates of the dynamics method, each writer being scored by a fit to all the others.
+"""Reports the dynamics method's error rates, each tenth of the writers being scored by a fit to the rest.
 
 The references are the writer's first signatures. scripts/eval/verify.sh gives the arguments.
 """
@@ -17,7 +17,9 @@ KIND_NAMES = ["genuine", "forgery", "random"]
 def print_rates(trials: Trials, scores: Array, chosen: Array) -> None:
     lines = [f"{scores[i]:.4f}\t{trials.writer[i]}\t{KIND_NAMES[trials.kind[i]]}\n"
              for i in np.flatnonzero(chosen)]
-    subprocess.run(["sigeval", "--scores"], input="".join(lines), text=True, check=True)
+    rates = subprocess.run(["sigeval", "--scores"], input="".join(lines), stdout=subprocess.PIPE, text=True,
+                           check=True).stdout
+    print(*(line for line in rates.splitlines() if "threshold" not in line and "_at_" not in line), sep="\n")
 
 
 def margins(trials: Trials, scores: Array) -> Array:
@@ -43,7 +45,7 @@ def print_identification(trials: Trials, scores: Array, chosen: Array) -> None:
 
 def report(trials: Trials, with_pressure: bool, count: int, every_stranger: bool) -> None:
     signs = verify.term_signs(count, with_pressure)
-    scores = verify.score_left_out(trials, verify.trial_weights(trials), signs)
+    scores = verify.score_left_out(trials, signs)
     margin = margins(trials, scores)
     for source in dict.fromkeys(trials.source):
         names = " against ".join(Path(manifest).parent.name for manifest in source.split(","))
