@@ -112,7 +112,7 @@ bool pp_sketches_store(pp_container *sections, const pp_enrolment *enrolment, pp
         wanted = 0;
     for (size_t k = 0; k < wanted; k++) {
         pp_signature signature = {0};
-        pp_sketch sketch;
+        pp_sketch sketch = {{0}};
         bool ok =
             pp_signature_prepare(&signature, enrolment->references + k * enrolment->count / wanted, error) &&
             (signature.unusable || pp_sketch_of(&sketch, &signature, error));

@@ -48,6 +48,7 @@ references() {
     mkdir folder
     sigenroll -o folder/ada.sig "$TESTDATA"/ada-[1-3].pen
     cp folder/ada.sig before
+    # shellcheck disable=SC2016
     run -2 bash -c 'ulimit -f 8; sigenroll --add -o folder/ada.sig "$0"' "$TESTDATA"/ada-4.pen
     cmp folder/ada.sig before
     [ "$(ls -A folder)" = ada.sig ]
