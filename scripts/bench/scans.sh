@@ -37,9 +37,9 @@ ffmpeg -v error -i "${pictures[0]}" -vf scale=4000:3000,noise=alls=4 "$work/larg
 report "pentrace, 12 megapixels" 1 pentrace "$work/large.png"
 /usr/bin/python3 "$here/scans_peers.py" trace "$work/large.png"
 
-pentrace "$scans"/049/0[1-5]_* >"$work/references.pen"
-pentrace "$scans"/049/06_* >"$work/questioned.pen"
+pentrace "$scans"/053/0[1-5]_* >"$work/references.pen"
+pentrace "$scans"/053/06_* >"$work/questioned.pen"
 report "sigenroll, shape, 5 references, whole process" 20 \
     repeat sigenroll --force -o "$work/scan.sig" "$work/references.pen"
 report "sigverify, shape, 5 references, whole process" 20 repeat sigverify "$work/scan.sig" "$work/questioned.pen"
-/usr/bin/python3 "$here/scans_peers.py" compare "$scans"/049/0[16]_*
+/usr/bin/python3 "$here/scans_peers.py" compare "$scans"/053/0[16]_*

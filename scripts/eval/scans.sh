@@ -16,8 +16,9 @@ for count in 1 2 3; do
     sigeval --references "$count" --random 0 "$manifest"
 done
 
-echo "== scans, shape: rates at each level, with thresholds from the other writers"
+echo "== scans, shape, four choices of 5 references; then each level, with thresholds from the other writers"
 for skip in 0 2 5 7; do trials "$manifest" 5 "$skip"; done >"$work/trials"
+awk '{ print $4, $1, $2 }' "$work/trials" | sigeval --scores
 for rate in 0.1 0.03 0.005; do
     cut -f 1 "$work/trials" | sort -u | while read -r writer; do
         threshold=$(awk -v writer="$writer" '$1 != writer && $2 == "forgery" { print $4 }' "$work/trials" |
