@@ -85,7 +85,8 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
     pp_view view = pp_page_view(page, guess, node->time);
     float seen = view != PP_UNSEEN;
     float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost * (view == PP_WELL_SEEN ? 1 : 0.3F),
-          ci = ink_cost / (1 + 0.5F * node->haste), cr = retraced_cost, cl = later_cost;
+          ci = ink_cost / (1 + 0.5F * node->haste), cr = retraced_cost,
+          cl = page->looseness > 0.3F ? 0 : later_cost;
     for (int y = REACH - reach; y <= REACH + reach; y++) {
         ptrdiff_t at = (pp_nearest(guess.y) + (y - REACH) * spacing) * page->fresh.stride +
                        pp_nearest(guess.x) - REACH * spacing;
@@ -334,7 +335,8 @@ bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, s
     for (int round = 0; good && round < 3; round++) {
         float assumed = c.habits.scatter;
         /* The first round has the bias to find as well. */
-        c.habits.scatter *= round == 0 && habits->frames > 0 ? 1.5F : 1;
+        if (round == 0 && habits->frames > 0)
+            c.habits.scatter = 1.5F * assumed + 8 * fmaxf(0, page->looseness - 0.2F);
         search(&c, nodes, count, continued, trails);
         smooth_shifts(&c, nodes, continued, count);
         separate_bias(&c, nodes, count, continued, sums);

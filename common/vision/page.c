@@ -214,25 +214,27 @@ static void store_old(pp_page *page, size_t at, const uint8_t *dark, const uint8
     }
 }
 
-/* A check keeps only what both views show, which rids the page of passing shadows and creases. A view
- * that is not `sure` may be of a hand, so it erases nothing. */
-PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptrdiff_t stride, view_use use,
-                              bool sure, float time)
+/* A check keeps only what both views show, which rids the page of passing shadows and creases. A view that
+ * is not `sure` may be of a hand, so it erases nothing. Paper bends, so a line is missing only if it is not
+ * `nearby` either. */
+PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptrdiff_t stride,
+                              const uint8_t *nearby, view_use use, bool sure, float time)
 {
     int faintest = (int)pp_page_faintest(page), floor = (int)page->noise;
-    for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride, dark += stride) {
-        uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at;
-        uint8_t *restrict before = page->before.pixels + at;
+    for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride, dark += stride, nearby += RIMMED) {
+        uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at,
+                          *restrict before = page->before.pixels + at;
         float *restrict born = page->born + at, *restrict blank = page->blank + at;
+        const uint8_t *exact = page->looseness > 0.3F ? nearby : dark;
         for (int x = 0; x < PP_CELL; x++) {
-            int darkness = use == AS_CHECK ? PP_MIN(now[x], dark[x])
+            int darkness = use == AS_CHECK ? PP_MIN(now[x], nearby[x])
                            : sure          ? dark[x]
                                            : PP_MAX(now[x], dark[x]);
-            int gain = PP_MAX(darkness - PP_MAX(before[x], floor), 0);
+            int old = PP_MAX(before[x], floor), gain = PP_MAX(darkness - old, 0);
             /* The edge of a line that a later stroke darkens is born again. */
             if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
                 born[x] = time;
-            if (gain < faintest && sure) {
+            if (exact[x] - old < faintest && sure) {
                 blank[x] = time;
                 before[x] |= 1;
             }
@@ -304,7 +306,7 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
     if (tile->finished && !moved && !closing)
         return;
     view_use uses[CELLS * CELLS];
-    bool any = false, any_old = false, any_check = false, whole = true, finished = true, touched = false;
+    bool any = false, any_old = false, any_new = false, whole = true, finished = true, touched = false;
     for (int i = 0; i < CELLS * CELLS; i++) {
         int x = left + i % CELLS * PP_CELL, y = top + i / CELLS * PP_CELL;
         pp_cell *cell = cell_at(page, x / PP_CELL, y / PP_CELL);
@@ -313,7 +315,7 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
         uses[i] = plan_cell(cell, raw, cell->touched > closed, moved, pp_page_time(page, scene->time));
         any |= uses[i] != KEEP;
         any_old |= uses[i] == AS_OLD;
-        any_check |= uses[i] == AS_CHECK;
+        any_new |= uses[i] > AS_OLD;
         whole &= cell->light >= DECENT_LIGHT;
         finished &= cell->touched > closed ? cell->good_views == 2 : cell->light >= GOOD_LIGHT;
         touched |= cell->touched > 0;
@@ -328,7 +330,7 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
     pp_image dark = pp_page_darkness(page, scene, left - RIM, top - RIM, RIMMED);
     dark.pixels += RIM * dark.stride + RIM;
     pp_image widened = any_old ? widen(&dark, 1, buffers[0]) : dark;
-    pp_image lenient = any_check ? widen(&dark, PP_MIN(2.5F * scene->unit, RIM), buffers[1]) : dark;
+    pp_image lenient = any_new ? widen(&dark, PP_MIN(2.5F * scene->unit, RIM), buffers[1]) : dark;
     size_t corner = (size_t)top * (size_t)page->now.stride + (size_t)left;
     for (int i = 0; i < CELLS * CELLS; i++) {
         int x = i % CELLS * PP_CELL, y = i / CELLS * PP_CELL;
@@ -337,9 +339,8 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
             store_old(page, at, pp_image_row(&dark, y) + x, pp_image_row(&widened, y) + x, dark.stride,
                       had_ink);
         else if (uses[i] != KEEP)
-            store_new(page, at, pp_image_row(uses[i] == AS_CHECK ? &lenient : &dark, y) + x,
-                      uses[i] == AS_CHECK ? RIMMED : dark.stride, uses[i],
-                      cell_at(page, (left + x) / PP_CELL, (top + y) / PP_CELL)->light >= GOOD_LIGHT,
+            store_new(page, at, pp_image_row(&dark, y) + x, dark.stride, pp_image_row(&lenient, y) + x,
+                      uses[i], cell_at(page, (left + x) / PP_CELL, (top + y) / PP_CELL)->light >= GOOD_LIGHT,
                       pp_page_time(page, scene->time));
     }
     tile->seen_at = middle;

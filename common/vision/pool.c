@@ -298,7 +298,7 @@ void pp_pool_vote(pp_pool *pool, const pp_scene *scene, const pp_page *page, dou
     {
         if (track->count)
             pp_track_vote(track, scene, page, due_time);
-        pool->has_written |= track->writes;
+        pool->has_written |= track->proven;
     }
 }
 

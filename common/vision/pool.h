@@ -11,7 +11,7 @@ enum { PP_MAX_TRACKS = 32 };
 typedef struct {
     pp_track tracks[PP_MAX_TRACKS];
     pp_track *leader; /* the likeliest pen among those still followed, or NULL */
-    bool has_written;
+    bool has_written; /* some track has been proven */
     bool has_box;
     pp_spot box_first, box_last; /* until something writes, tracks start only in here */
 } pp_pool;

@@ -4,10 +4,10 @@
 
 /* In units: how near another pass must be, and how far along the path, to account for a node's ink. */
 static const float same_ink = 1.5F;
-static const float close_ink = 2.2F;
+static const float close_ink = 1.5F;
 static const float other_pass = 3;
 /* A pen that rests at a stroke's end is taken to be down for this long. */
-static const float dwell_seconds = 0.04F;
+static const float dwell_seconds = 0.05F;
 
 typedef struct {
     size_t first, last;
@@ -31,7 +31,7 @@ void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
 static bool is_accounted_for(const path *p, const stroke *own, size_t index, bool strictly)
 {
     pp_spot place = pp_node_place(&p->nodes[index]);
-    float near = (strictly ? same_ink : close_ink) * p->unit;
+    float near = (strictly ? same_ink : 1 + close_ink * fminf(p->nodes[index].haste, 1)) * p->unit;
     for (size_t i = 0; i < p->count; i++) {
         bool elsewhere = i < own->first || i > own->last ||
                          (strictly && fabsf(p->along[i] - p->along[index]) > other_pass * p->unit);
@@ -61,21 +61,21 @@ static void lift_if_needless(const path *p, const stroke *own)
 static void trim(const path *p, const stroke *own, size_t from, size_t to, int step)
 {
     pp_node *nodes = p->nodes;
-    size_t end = from;
-    for (; nodes[end].down && is_accounted_for(p, own, end, true); end += (size_t)step) {
-        nodes[end].down = false;
-        if (end == to)
+    size_t needed = from;
+    for (; nodes[needed].down && is_accounted_for(p, own, needed, true); needed += (size_t)step) {
+        nodes[needed].down = false;
+        if (needed == to)
             return;
     }
-    size_t moving = end;
+    size_t moving = needed;
     while (moving != to && nodes[moving].down &&
-           pp_spot_distance(pp_node_place(&nodes[moving]), pp_node_place(&nodes[end])) < 0.8F * p->unit)
+           pp_spot_distance(pp_node_place(&nodes[moving]), pp_node_place(&nodes[needed])) < 0.8F * p->unit)
         moving += (size_t)step;
-    if (moving == to || !nodes[moving].down)
+    if (!nodes[moving].down)
         return;
-    double edge = nodes[moving].time - step * dwell_seconds;
-    for (; end != moving && (nodes[end].time - edge) * step < 0; end += (size_t)step)
-        nodes[end].down = false;
+    double edge = nodes[moving == to ? needed : moving].time - step * dwell_seconds;
+    for (size_t i = from; i != moving; i += (size_t)step)
+        nodes[i].down = (nodes[i].time - edge) * step >= 0 && (nodes[i].down || nodes[i].haste < 0.5F);
 }
 
 static int by_length(const void *a, const void *b)

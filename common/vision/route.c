@@ -40,10 +40,11 @@ static bool spans(const pp_track *track, double time)
 }
 
 /* Before anything has written, the shape of a tip has to do. */
-static bool may_be_pen(const pp_pool *pool, const pp_track *track)
+static bool may_be_pen(const pp_pool *pool, const pp_track *track, const pp_scene *scene)
 {
     return track->writes || track->given ||
-           (track->count > 5 && track->likeness > 0.2F && (!pool->has_written || track->merit > 0));
+           (track->count > 5 && track->likeness > 0.2F &&
+            (!pool->has_written || track->merit > 0.01F * scene->size));
 }
 
 static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, double time,
@@ -52,7 +53,7 @@ static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, 
     const pp_track *chosen = NULL;
     float best = 0;
     for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++) {
-        if (!may_be_pen(pool, track) || !spans(track, time))
+        if (!may_be_pen(pool, track, scene) || !spans(track, time))
             continue;
         float claim = pp_track_claim(track, scene, time) * (track == former ? 1.2F : 1);
         if (claim > best) {
@@ -68,7 +69,7 @@ static bool is_ready(const pp_pool *pool, const pp_scene *scene, const pp_page *
     if (scene->time - time < least_wait)
         return false;
     const pp_track *chosen = choose_track(pool, scene, time, NULL);
-    if (chosen && chosen->writes) {
+    if (chosen && chosen->proven) {
         const pp_step *step = pp_track_step_at(chosen, time);
         /* Early on, the ballpoint's offset is worth waiting for. */
         bool calibrated = chosen->merit > 0.15F * scene->size || scene->time - time > 3 * least_wait;
@@ -95,7 +96,7 @@ static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, cons
         route->habits.darkness = track->usual_ink;
     moment->spot = pp_spot_add(step->spot, route->offset);
     moment->match = step->match;
-    moment->writes = pool->has_written || track->given;
+    moment->writes = track->proven || track->given;
 }
 
 /* One past the last found frame of the run that starts at `first`. */

@@ -65,10 +65,15 @@ PP_WIDE static void remove_shading(float *picture)
     }
 }
 
-static void take_picture(const pp_scene *scene, pp_placement pose, float *picture)
+/* Returns the brightness of the ground before the tip. */
+static float take_picture(const pp_scene *scene, pp_placement pose, float *picture)
 {
     pp_sample(&scene->fine, pp_placement_at(pose, pp_spot_scale(ballpoint, -1)), SIDE, SIDE, picture);
+    float ground = 0;
+    for (int y = 0; y < SIDE; y++)
+        ground += picture[y * SIDE];
     remove_shading(picture);
+    return ground / (float)(SIDE * scene->paper);
 }
 
 static void take_glance(const pp_tip *tip, const pp_scene *scene, pp_spot at, float *glance)
@@ -94,7 +99,7 @@ void pp_tip_start(pp_tip *tip, const pp_scene *scene, pp_placement pose)
         pp_spot_sub(pp_spot_scale(pp_spot_unit(pose.axis), 0.7F * half), (pp_spot){half, half});
     tip->usual_axis = pose.axis;
     tip->views = 0.3F; /* the first is often blurred */
-    take_picture(scene, pose, tip->mean);
+    tip->ground = take_picture(scene, pose, tip->mean);
     take_glance(tip, scene, pose.origin, tip->recent);
     memcpy(tip->lasting, tip->recent, sizeof tip->lasting);
     for (int i = 0; i < AREA; i++)
@@ -194,7 +199,7 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
     likeness light = {0};
     double turned = 0;
     for (int round = 1;; round++) {
-        take_picture(scene, pose, picture);
+        sighting->ground = take_picture(scene, pose, picture);
         erase_ink(tip->mean, round == 1 ? compare(tip->mean, picture, trust) : light, picture);
         light = compare(tip->mean, picture, trust);
         double grown = pp_spot_length(pose.axis) / pp_spot_length(tip->usual_axis) - 1;
@@ -212,9 +217,10 @@ void pp_tip_align(const pp_tip *tip, const pp_scene *scene, pp_placement guess, 
             break;
     }
     sighting->pose = pose;
-    /* A faint copy of the tip, such as its shadow, is not the tip. */
+    /* A faint copy, such as the shadow, is not the tip; nor is a like shape on the hand. */
+    float ground = sighting->ground / (0.8F * tip->ground + 0.01F);
     likeness overall = compare(tip->mean, picture, grid.prior);
-    sighting->match = overall.correlation * fminf(1, 1.5F * 1 / overall.gain);
+    sighting->match = overall.correlation * fminf(1, 1.5F / overall.gain) * fminf(1, ground * ground);
 }
 
 PP_WIDE void pp_tip_learn(pp_tip *tip, const pp_scene *scene, const pp_sighting *sighting, float worth)
@@ -226,10 +232,11 @@ PP_WIDE void pp_tip_learn(pp_tip *tip, const pp_scene *scene, const pp_sighting 
         tip->mean[i] += rate * miss;
         tip->variance[i] += rate * (miss * miss - tip->variance[i]);
     }
+    tip->ground += rate * (sighting->ground - tip->ground);
     pp_tip_weigh(tip);
     take_glance(tip, scene, sighting->pose.origin, glance);
     for (int i = 0; i < GLANCE_AREA; i++) {
-        tip->recent[i] += 0.5F * (glance[i] - tip->recent[i]);
+        tip->recent[i] += fminf(0.5F, 2 * worth) * (glance[i] - tip->recent[i]);
         tip->lasting[i] += rate * (glance[i] - tip->lasting[i]);
     }
     pp_spot direction = pp_spot_unit(pp_spot_mix(tip->usual_axis, sighting->pose.axis, rate));

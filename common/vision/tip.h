@@ -14,7 +14,8 @@ enum { PP_TIP_SIDE = 40, PP_TIP_AREA = PP_TIP_SIDE * PP_TIP_SIDE, PP_GLANCE_SIDE
 typedef struct {
     float mean[PP_TIP_AREA], variance[PP_TIP_AREA];
     float weight[PP_TIP_AREA];
-    float views; /* how much it has learnt from */
+    float views;  /* how much it has learnt from */
+    float ground; /* how bright the paper before the tip is, as a share of well-lit paper */
 
     /* The tip and the fingers in the coarse picture, for the search: as of late, and over the long run. */
     float recent[PP_GLANCE_SIDE * PP_GLANCE_SIDE], lasting[PP_GLANCE_SIDE * PP_GLANCE_SIDE];
@@ -25,6 +26,7 @@ typedef struct {
 /* A tip as found in one frame. */
 typedef struct {
     pp_placement pose;
+    float ground;
     float match; /* weighted correlation with the template */
     float picture[PP_TIP_AREA];
 } pp_sighting;

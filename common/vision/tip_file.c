@@ -47,6 +47,7 @@ bool pp_tip_read(pp_tip *tip, const pp_container *container, pp_error *error)
     tip->usual_axis = pp_spot_unit((pp_spot){layout[0], layout[1]});
     tip->glance_corner = (pp_spot){layout[2], layout[3]};
     tip->views = loaded_views;
+    tip->ground = 0.8F;
     pp_tip_weigh(tip);
     return true;
 }

@@ -167,7 +167,8 @@ static void count_votes(pp_track *track, const pp_scene *scene, float length, fl
     int side = ballot_side(track), reach = track->reach;
     float *votes = track->votes, total = 0, best = 0, peak = 0, near = 1.2F / (float)(reach * reach);
     /* One straight stroke fits at any offset along it, so the shape of the pen has a say. */
-    pp_spot expected = track->merit > 0.15F * scene->size ? track->offset : track->hint;
+    pp_spot expected =
+        track->merit > 0.15F * scene->size && track->likeness < 0.15F ? track->offset : track->hint;
     int best_x = 0, best_y = 0;
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
@@ -305,6 +306,7 @@ void pp_track_vote(pp_track *track, const pp_scene *scene, const pp_page *page, 
             give_credit(track, step, scene, page);
     track->writes |= track->merit > 0.025F * scene->size && track->inked_steps >= LEAST_INKED_STEPS &&
                      track->likeness > 0.03F;
+    track->proven |= track->writes && track->merit > 0.04F * scene->size;
     if (track->pursuit && track->merit > 0.08F * scene->size &&
         pp_spot_length(track->offset) > 3 * pp_tip_step(scene))
         recentre(track, scene);

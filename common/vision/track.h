@@ -37,7 +37,8 @@ typedef struct {
     float usual_ink, ink_weight; /* the darkness of its line, and how much that rests on */
     int inked_steps;
     double inked_time;
-    bool writes; /* it has been proved a pen */
+    bool writes; /* it is likely a pen, and worth keeping */
+    bool proven; /* it is one beyond doubt, so its ink counts */
     bool has_inherited;
     bool given; /* by the user */
 } pp_track;
