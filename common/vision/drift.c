@@ -237,6 +237,21 @@ static bool has_lost_its_ink(survey *s)
     return s->count >= 3;
 }
 
+/* A camera that pans along a page leaves ink behind slowly; a sheet that is taken away takes all at once. */
+static bool has_ink_left_the_view(pp_drift *drift, const survey *s)
+{
+    const pp_page *page = s->page;
+    float ink = 0;
+    for (int i = 0; i < page->columns * page->rows; i++) {
+        anchor tile = {.left = i % page->columns * PP_TILE, .top = i / page->columns * PP_TILE};
+        if (page->tiles[i].ink &&
+            pp_is_inside(&s->scene->fine, pp_place(page->to_frame, middle_of(&tile)), 0))
+            ink += worth_as_ink(page, &page->tiles[i]);
+    }
+    drift->ink_in_view = fmaxf(ink, 0.97F * drift->ink_in_view);
+    return ink < 0.2F * drift->ink_in_view;
+}
+
 void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, const pp_pens *pens,
                      pp_spot focus)
 {
@@ -268,7 +283,8 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
         strong += s.anchors[i].tile->slopes[0] + s.anchors[i].tile->slopes[2] > 6 * noise_slopes(page);
     drift->doubtful_ticks = found || strong < 3 ? 0 : drift->doubtful_ticks + 1;
     if (drift->inkless_ticks || drift->doubtful_ticks || scene->ticks % 4 == 0)
-        drift->inkless_ticks = has_lost_its_ink(&s) ? drift->inkless_ticks + 1 : 0;
+        drift->inkless_ticks =
+            has_ink_left_the_view(drift, &s) || has_lost_its_ink(&s) ? drift->inkless_ticks + 1 : 0;
     drift->state = drift->inkless_ticks >= PATIENCE_TICKS          ? PP_SHEET_NEW
                    : drift->doubtful_ticks > PATIENCE_TICKS        ? PP_SHEET_LOST
                    : drift->doubtful_ticks || drift->inkless_ticks ? PP_SHEET_DOUBTFUL

@@ -17,6 +17,7 @@ typedef struct {
     pp_sheet_state state;
     pp_spot velocity; /* of the sheet in the frame, in pixels a second */
     double time;
+    float ink_in_view; /* the most of late */
     int doubtful_ticks, inkless_ticks;
 } pp_drift;
 

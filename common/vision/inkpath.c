@@ -357,10 +357,15 @@ static pp_spot beyond(pp_spot move, float least)
     return pp_spot_scale(move, fmaxf(0, 1 - least * least / (pp_spot_dot(move, move) + 1e-6F)));
 }
 
-pp_spot pp_node_result(const pp_node *node, float unit)
+void pp_correct_path(pp_node *nodes, size_t count, bool continued, float unit)
 {
-    return pp_spot_add(node->spot,
-                       pp_spot_add(beyond(node->bias, 0.3F * unit), beyond(node->shift, 0.7F * unit)));
+    for (pp_node *node = nodes + continued; node < nodes + count; node++) {
+        node->correction = pp_spot_add(beyond(node->bias, 0.3F * unit), beyond(node->shift, 0.7F * unit));
+        if (node > nodes)
+            node->correction =
+                pp_spot_mix(node[-1].correction, node->correction,
+                            PP_CLAMP(2 * pp_spot_distance(node->spot, node[-1].spot) / unit - 0.3F, 0, 1));
+    }
 }
 
 float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits)

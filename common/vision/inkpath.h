@@ -14,8 +14,9 @@ typedef struct {
     size_t frame; /* the caller's index of the frame at or before it */
     bool at_frame;
 
-    pp_spot bias;  /* the part of the tracker's error that changes slowly, which holds in the air too */
-    pp_spot shift; /* the rest of the way to the ink */
+    pp_spot bias;       /* the part of the tracker's error that changes slowly, which holds in the air too */
+    pp_spot shift;      /* the rest of the way to the ink */
+    pp_spot correction; /* of the guess, in the end */
     bool down;
     float ink; /* the evidence, from 0 to 1; NAN if the spot was never seen */
 } pp_node;
@@ -35,8 +36,9 @@ typedef struct {
 bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, size_t count, bool continued,
                    pp_pen_habits *habits, pp_error *error);
 
-/* Where the pen was. The tracker is finer than the ink, so small corrections are left out. */
-pp_spot pp_node_result(const pp_node *node, float unit);
+/* Sets the corrections. The tracker is finer than the ink, so small ones are left out, and they change only
+ * while the pen moves. */
+void pp_correct_path(pp_node *nodes, size_t count, bool continued, float unit);
 
 /* From 0 to 1, or NAN if the spot was never seen. */
 float pp_change_evidence(const pp_page *page, const pp_node *node, const pp_pen_habits *habits);

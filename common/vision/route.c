@@ -192,11 +192,12 @@ static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, con
         nodes->items[0].down = route->last.down;
         nodes->items[0].shift = route->last.shift;
         nodes->items[0].bias = route->last.bias;
+        nodes->items[0].correction = route->last.correction;
     }
     if (route->evidence == PP_EVIDENCE_CHANGE &&
         !(pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->habits, error) &&
-          (0 || pp_lift_retraces(nodes->items, nodes->count, route->continued, open_end, &route->drawn,
-                                 scene->unit, error))))
+          pp_lift_retraces(nodes->items, nodes->count, route->continued, open_end, &route->drawn, scene->unit,
+                           error)))
         return false;
     bool writes = false;
     for (pp_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
@@ -211,14 +212,15 @@ static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, con
             node->ink = 0;
         }
     }
+    pp_correct_path(nodes->items, nodes->count, route->continued, scene->unit);
     return true;
 }
 
-static bool give_row(const pp_route *route, const pp_node *node, float unit, bool lifted, pp_error *error)
+static bool give_row(const pp_route *route, const pp_node *node, bool lifted, pp_error *error)
 {
     const pp_moment *moment = &route->moments[node->frame];
     pp_ink_row row = {.time = node->time,
-                      .on_page = pp_node_result(node, unit),
+                      .on_page = pp_spot_add(node->spot, node->correction),
                       .confidence = moment->found ? moment->match : 0,
                       .ink = lifted ? NAN : node->ink,
                       .lifted = lifted};
@@ -255,7 +257,7 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
         const pp_node *node = &nodes.items[i];
         bool lifted = i == 0 || (closes && i + 1 == nodes.count);
         if (lifted || deserves_row(node, i))
-            good = give_row(route, node, scene->unit, lifted, error);
+            good = give_row(route, node, lifted, error);
         route->last = *node;
         pp_drawn_ink_add(&route->drawn, node);
     }

@@ -52,7 +52,7 @@ static void outline_paper(const pp_scene *scene, pp_spot outline[RAYS])
     float count = 0;
     for (int y = 0; y < scene->bare.height; y += 2) {
         for (int x = 0; x < scene->bare.width; x += 2) {
-            if (pp_image_row(&scene->bare, y)[x] >= 0.94F * (float)scene->paper) {
+            if (pp_image_row(&scene->bare, y)[x] >= 0.9F * (float)scene->paper) {
                 middle = pp_spot_add(middle, pp_from_shrunk((pp_spot){(float)x, (float)y}, scene->factor));
                 count++;
             }
@@ -64,7 +64,7 @@ static void outline_paper(const pp_scene *scene, pp_spot outline[RAYS])
         pp_spot step = pp_spot_scale((pp_spot){cosf(angle), sinf(angle)}, (float)scene->factor), at = middle;
         /* Light falls off slowly across a sheet, and at once at its edge. */
         for (float light;
-             (light = pp_scene_light(scene, pp_spot_add(at, step))) > fmaxf(0.9F * slow_light, 0.4F);) {
+             (light = pp_scene_light(scene, pp_spot_add(at, step))) > fmaxf(0.955F * slow_light, 0.4F);) {
             slow_light += 0.25F * (light - slow_light);
             at = pp_spot_add(at, step);
         }

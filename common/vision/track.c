@@ -343,7 +343,7 @@ double pp_track_last_writing(const pp_track *track, const pp_scene *scene)
 {
     for (size_t i = track->count; i-- > 0 && track->steps[i].time > track->inked_time;)
         if (!track->steps[i].voted && weight_of(&track->steps[i], scene) > 0)
-            return track->steps[i].time;
+            return fmax(track->inked_time, fmin(track->steps[i].time, track->moved_time));
     return track->inked_time;
 }
 

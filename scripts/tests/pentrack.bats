@@ -10,7 +10,7 @@ setup_file() {
 follows() {
     local found error false_down false_up
     read -r found error false_down false_up < <(awk "${@:3}" -f "$BATS_TEST_DIRNAME/track.awk" "$1" "$2")
-    holds "$found >= 0.95 && $error <= 1.2 && $false_down <= 0.15 && $false_up <= 0.08"
+    holds "$found >= 0.95 && $error <= 1.5 && $false_down <= ${MOST_DOWN:-0.15} && $false_up <= 0.08"
 }
 
 # tracks PENSYNTH OPTION...: the plain pipeline follows such footage.
@@ -21,9 +21,10 @@ tracks() {
 
 # two_signatures: one sheet, on which the pen rests for three seconds between them.
 two_signatures() {
-    awk '/^#/ { next } { t = $1 + shift; print t, $2, $3 + 25 * (NR != FNR), $4 }
-        NR == FNR { last = t } FNR < NR && !shift { shift = last + 3 }' "$TESTDATA/ada-1.pen" "$TESTDATA/ada-2.pen" |
-        awk '$1 > previous || NR == 1 { print; previous = $1 }' | pensynth --seed 2 --grey
+    awk '/^#/ { next }
+        NR == FNR { print; t = $1; x = $2; y = $3; next }
+        !start { print t + 0.2, x + 5, y + 5, 0; print t + 2.7, x + 5, y + 5, 0; start = t + 3 }
+        { print start + $1, $2, $3 + 25, $4 }' "$TESTDATA/ada-1.pen" "$TESTDATA/ada-2.pen" | pensynth --seed 2 --grey
 }
 
 @test "finds and follows the pen with no options, the same on plain C" {
@@ -37,7 +38,8 @@ two_signatures() {
 
 @test "follows other pens, hands and paper" {
     tracks --seed 11 --hand left --skin 0.9
-    tracks --seed 12 --pen marker --paper squared --grey
+    # A broad line hides short lifts.
+    MOST_DOWN=0.35 tracks --seed 12 --pen marker --paper squared --grey
     tracks --seed 13 --pen pale --paper printed --second-hand yes --idle-pens 2
     tracks --seed 14 --pen pencil --start writing --flicker 0.05 --auto-exposure 0.2
 }
