@@ -5,13 +5,15 @@
 enum { BY_SPEED, BY_IMPORTANCE };
 
 static int method = BY_SPEED;
-static pp_strokes strokes = {.vote = {.method = PP_VOTE_STATES, .sure = 0.75}};
+static pp_strokes strokes = {.vote = {.method = PP_VOTE_STATES, .majority = 0.5, .sure = 0.75}};
 
 static const pp_option options[] = {
     {"method", 0, "speed|importance", "cut where the pen is slow or turns, or at the corners of the shape",
      .choice = &method},
     {"vote", 0, "states|confidence|none", "how a segment settles its doubtful rows",
      .choice = &strokes.vote.method},
+    {"majority", 0, "SHARE", "a segment is ink if its vote is above this", .real = &strokes.vote.majority,
+     .min = 0, .max = 1},
     {"sure", 0, "P", "the vote spares rows whose state is more probable than this",
      .real = &strokes.vote.sure, .min = 0.5, .max = 1},
     {0},

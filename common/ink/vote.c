@@ -54,7 +54,7 @@ static void hold_vote(const pp_vote *vote, pp_record *record, size_t first, size
     double lead = 0;
     for (size_t i = first; voter >= 0 && i < end; i++) {
         double value = pp_record_row(record, i)[voter];
-        lead += isnan(value) ? 0 : value - 0.5;
+        lead += isnan(value) ? 0 : value - vote->majority;
     }
     for (size_t i = first; lead != 0 && i < end; i++)
         if (in_doubt(vote, pp_record_row(record, i)))

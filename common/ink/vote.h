@@ -9,6 +9,7 @@ enum { PP_VOTE_STATES, PP_VOTE_CONFIDENCE, PP_VOTE_NONE };
 
 typedef struct {
     int method;
+    double majority;      /* a segment is ink if its mean vote is above this */
     double sure;          /* a state that is more probable than this is not in doubt */
     int pen, ink, p_down; /* columns, or -1 */
     int confident_state;  /* of the latest row that was not in doubt, or -1 */

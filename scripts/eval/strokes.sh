@@ -2,7 +2,7 @@
 # Pen-up detection on the composite clips, as Munich 2.4.2 counts it: the shares of pen-up points or strokes
 # that are called down (FAR) and of pen-down ones called up (FRR), from the first to the last true pen-down.
 # A stroke is a segment of pensegment, and its true state is that of most of its frames.
-# Tracks are kept in $WORK if that is set.
+# The two votes rule whole segments, with the thesis's thresholds. Tracks are kept in $WORK if that is set.
 set -euo pipefail
 clips=("${DATA:-}"/video/composite/*.mp4)
 if [[ ! -f ${clips[0]} ]]; then
@@ -39,8 +39,8 @@ decide() {
     case $1 in
     threshold) threshold | pensegment ;;
     hmm) penink | pensegment --vote none ;;
-    confidence-vote) penink | pensegment --vote confidence --sure 1 ;;
-    hmm-vote) penink | pensegment --vote states --sure 1 ;;
+    confidence-vote) penink | pensegment --vote confidence --sure 1 --majority 0.75 ;;
+    hmm-vote) penink | pensegment --vote states --sure 1 --majority 0.8 ;;
     default) penink | pensegment ;;
     esac
 }

@@ -52,6 +52,7 @@ states() {
 @test "the two votes count different things" {
     line 6:1:0.6:0.55 4:0:0.4:0.1 >faint.pen
     [ "$(pensegment --vote states faint.pen | states)" = "10:1 " ]
+    [ "$(pensegment --majority 0.8 faint.pen | states)" = "10:0 " ]
     [ "$(pensegment --vote confidence faint.pen | states)" = "10:0 " ]
 }
 
