@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every trajectory tool and method on a small input, on many records, and on a long record and one ten times
+# Tools and methods on a small input, on many records, and on a long record and one ten times
 # as long, to show any cost that grows faster than its job. Times are ms of CPU, start-up included.
 set -euo pipefail
 testdata=$(cd "$(dirname "$0")/../../testdata" && pwd)
@@ -8,8 +8,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 TIMEFORMAT='%3U %3S'
 
-# long COPIES: the signature written that many times in a row, as one record.
-long() {
+# repeat COPIES: the signature written that many times in a row, as one record.
+repeat() {
     awk -v copies="$1" '!/^#/ { t[n] = $1; x[n] = $2; y[n] = $3; pen[n++] = $4 } BEGIN { n = 0 } END {
         print "#unit mm"
         for (copy = 0; copy < copies; copy++)
@@ -23,7 +23,7 @@ row() {
     local input status spent
     printf '%-36s' "$1"
     shift
-    for input in small many long longer; do
+    for input in ${inputs:-small many long longer}; do
         status=0
         spent=$({ ulimit -t 5 && time "$@" -j 1 "$input${kind:-}" >/dev/null 2>&1; } 2>&1) || status=$?
         awk -v status=$status 'END { printf "%9s", (status > 3 ? "> 5000" : status > 1 ? "refused" : 1000 * ($1 + $2)) }' <<<"$spent"
@@ -33,8 +33,8 @@ row() {
 
 cp "$testdata/cleo-8.pen" small
 for _ in $(seq 100); do cat small; done >many
-long 10 >long
-long 100 >longer
+repeat 10 >long
+repeat 100 >longer
 for input in small many long longer; do
     penconv $input >framed
     awk -f "$testdata/sensors.awk" framed >$input.sensor
@@ -77,3 +77,14 @@ for method in $(sigenroll --help | sed -n 's/.*--method \([a-z0-9|]*\).*/\1/p' |
     [[ -z $kind ]] || "${enrol[@]}" references.sensor
     row "sigverify, method $method" sigverify template
 done
+
+kind=
+printf '\n%-36s%9s%9s%9s\n' '' 1x 10x 100x
+for times in 1 10 100; do
+    awk -v count=$((10000 * times)) 'BEGIN { for (i = 0; i < count; i++)
+        printf "%.5f\tw%d\t%s\n", rand() + i % 2 * 0.8, i / 200, i % 2 ? "forgery" : "genuine" }' >scores$times
+    awk -v times=$times -v folder="$testdata" '{ for (i = 0; i < times; i++) print folder "/" $1 "\t" $2 i "\t" $3 }' \
+        "$testdata/signatures.tsv" >manifest$times
+done
+inputs='scores1 scores10 scores100' row 'sigeval, from 10,000 scores' sigeval --scores
+inputs='manifest1 manifest10' row 'sigeval, from 3 writers' sigeval --random 1

@@ -71,10 +71,9 @@ wait_until() {
     for _ in $(seq 40); do files+=("$TESTDATA/ada-1.pen"); done
     mkfifo never
     penconv "${files[@]}" never >out 3>&- &
-    live=$!
     wait_until '[ -s out ]'
-    kill -KILL "$live"
-    wait "$live" || true
+    kill -KILL $!
+    wait $! || true
     refused 'cut short' penconv out
 }
 

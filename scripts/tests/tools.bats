@@ -19,7 +19,7 @@ libraries() {
         grep -qx version options
         pages=("$ROOT/man/$tool.1")
         # The settings of a verification method are described with the method.
-        [[ $tool != sigenroll && $tool != sigeval ]] || pages+=("$ROOT"/man/*.7)
+        [[ $tool != sigenroll && $tool != sigeval ]] || pages+=("$ROOT"/man/{sigenroll.1,*.7})
         [ -e "${pages[0]}" ] || { echo "$tool.1 is missing" >>lacking && continue; }
         while read -r option; do
             case $option in help | version | threads | binary | no-stage) continue ;; esac
