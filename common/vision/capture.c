@@ -155,7 +155,7 @@ static bool settle(pp_capture *capture, double due_time, pp_error *error)
     const pp_scene *scene = &capture->scene;
     /* Steps vote before their rows are due, so that the rows have the ballpoint's offset. */
     double vote_time = fmax(due_time, scene->time - 0.8 * capture->settings.wait);
-    if (scene->tick || isinf(due_time))
+    if ((scene->tick || isinf(due_time)) && !capture->diagnosis.is_murky)
         pp_pool_vote(&capture->pool, scene, &capture->page,
                      capture->settings.evidence == PP_EVIDENCE_NONE ? scene->time - freshness : vote_time);
     if (!pp_route_settle(&capture->route, &capture->pool, scene, &capture->page, due_time, error))

@@ -26,6 +26,11 @@ static double paper_share(const pp_scene *scene)
     return (double)bright / count;
 }
 
+static bool is_murky(double paper, double share)
+{
+    return paper < 100 && share < 0.3;
+}
+
 void pp_diagnosis_watch(pp_diagnosis *diagnosis, const pp_scene *scene, const pp_pool *pool)
 {
     if (!diagnosis->looks)
@@ -35,7 +40,9 @@ void pp_diagnosis_watch(pp_diagnosis *diagnosis, const pp_scene *scene, const pp
         return;
     diagnosis->looks++;
     diagnosis->paper += scene->paper;
-    diagnosis->paper_share += paper_share(scene);
+    double share = paper_share(scene);
+    diagnosis->paper_share += share;
+    diagnosis->is_murky = is_murky(scene->paper, share);
     if (scene->changed > 0.0001F) {
         diagnosis->moving_looks++;
         diagnosis->sharpness += sharpness(&scene->coarse);
@@ -51,8 +58,9 @@ const char *pp_diagnosis_cause(const pp_diagnosis *diagnosis)
         return "too short: under half a second of video; record the whole of the writing";
     if (diagnosis->paper < 45 * looks)
         return "no pen found: the picture is too dark; light the sheet";
-    if (diagnosis->paper_share < 0.2 * looks)
-        return "no pen found: little paper is in view, as from the side or from afar; look down on a "
+    if (diagnosis->paper_share < 0.1 * looks ||
+        is_murky(diagnosis->paper / looks, diagnosis->paper_share / looks))
+        return "no pen found: little lit paper is in view, as from the side or from afar; look down on a "
                "well-lit sheet";
     if (!diagnosis->moving_looks)
         return "no pen found: nothing moves in the picture; aim the camera at the sheet and write";

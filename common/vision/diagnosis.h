@@ -9,6 +9,7 @@ typedef struct {
     double first_time, last_time;
     long looks, moving_looks, tip_looks;
     double paper, paper_share, sharpness; /* sums over the looks */
+    bool is_murky; /* just now, there is too little lit paper to tell ink from other lines */
 } pp_diagnosis;
 
 void pp_diagnosis_watch(pp_diagnosis *diagnosis, const pp_scene *scene, const pp_pool *pool);

@@ -37,16 +37,6 @@ static float nearness(const survey *s, const anchor *a)
     return 1 / (1 + distance * distance);
 }
 
-static bool is_uncovered(const survey *s, const anchor *a, int least_light)
-{
-    for (int y = -PP_CELL; y <= PP_TILE + PP_CELL; y += PP_TILE / 2 + PP_CELL)
-        for (int x = -PP_CELL; x <= PP_TILE + PP_CELL; x += PP_TILE / 2 + PP_CELL)
-            if (pp_page_light(s->page, s->scene, s->pens,
-                              (pp_spot){(float)(a->left + x), (float)(a->top + y)}) < least_light)
-                return false;
-    return true;
-}
-
 static float noise_slopes(const pp_page *page)
 {
     return PP_TILE * PP_TILE * (2 + page->noise * page->noise);
@@ -66,6 +56,29 @@ static float worth_as_anchor(const pp_page *page, const pp_tile *tile)
 static float worth_as_ink(const pp_page *page, const pp_tile *tile)
 {
     return (float)tile->ink > PP_TILE * PP_TILE * (1 + page->noise) ? (float)tile->ink : 0;
+}
+
+/* A pale hand can pass for shaded paper, and its creases for lines. On its side of the pen only ink is safe.
+ */
+static bool may_be_hand(const survey *s, const anchor *a)
+{
+    pp_spot in_frame = pp_place(s->page->to_frame, middle_of(a));
+    pp_placement hand = s->pens->hand;
+    bool behind_tip =
+        s->pens->has_hand && pp_spot_dot(pp_spot_unit(pp_spot_sub(in_frame, hand.origin)), hand.axis) > 0.3F;
+    return behind_tip && (pp_scene_light(s->scene, in_frame) < 0.85F || worth_as_ink(s->page, a->tile) == 0);
+}
+
+static bool is_uncovered(const survey *s, const anchor *a, int least_light)
+{
+    if (may_be_hand(s, a))
+        return false;
+    for (int y = -PP_CELL; y <= PP_TILE + PP_CELL; y += PP_TILE / 2 + PP_CELL)
+        for (int x = -PP_CELL; x <= PP_TILE + PP_CELL; x += PP_TILE / 2 + PP_CELL)
+            if (pp_page_light(s->page, s->scene, s->pens,
+                              (pp_spot){(float)(a->left + x), (float)(a->top + y)}) < least_light)
+                return false;
+    return true;
 }
 
 static void choose(survey *s, float (*worth_of)(const pp_page *, const pp_tile *), int least_light)

@@ -58,6 +58,8 @@ void pp_page_touch(pp_page *page, pp_spot spot, float reach, double time);
 typedef struct {
     pp_placement poses[8];
     int count;
+    bool has_hand;
+    pp_placement hand; /* the likeliest of them, behind which a hand lies */
 } pp_pens;
 
 /* On a tick: takes in what is uncovered. Ink from before `closed_time` becomes part of the old page. */

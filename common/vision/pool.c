@@ -155,7 +155,7 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
     float best_likeness = 0;
     pp_fit_cone(&scene->fine, cone_length(scene), &candidate.pose);
     FOR_EACH_TRACK(track, pool)
-    if (track->pursuit && (is_kept(track) || track == pool->leader) && !pp_track_is_seen(track, scene))
+    if (track->pursuit && (is_kept(track) || track == pool->leader))
         pp_pursuit_regain(track->pursuit, scene, candidate.pose.origin);
     FOR_EACH_TRACK(track, pool)
     {
@@ -324,13 +324,21 @@ double pp_pool_last_writing(const pp_pool *pool, const pp_scene *scene)
 pp_pens pp_pool_pens(const pp_pool *pool, const pp_scene *scene)
 {
     pp_pens pens = {.count = 0};
+    float best_likeness = 0.15F;
     FOR_EACH_TRACK(track, pool)
     {
-        bool present = track->pursuit && scene->time - track->pursuit->seen_time < patience_seconds / 2;
-        if (present && (track == pool->leader || scene->time - track->moved_time < patience_seconds / 3) &&
+        if (!track->pursuit || scene->time - track->pursuit->seen_time > patience_seconds / 2)
+            continue;
+        pp_placement pen = {ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};
+        if ((track == pool->leader || scene->time - track->moved_time < patience_seconds / 3) &&
             pens.count < (int)PP_COUNT(pens.poses))
-            pens.poses[pens.count++] =
-                (pp_placement){ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};
+            pens.poses[pens.count++] = pen;
+        float likeness = track->likeness + (float)track->proven;
+        if (likeness > best_likeness) {
+            best_likeness = likeness;
+            pens.has_hand = true;
+            pens.hand = pen;
+        }
     }
     return pens;
 }

@@ -21,7 +21,8 @@ static void restart(pp_pursuit *pursuit, const pp_scene *scene)
 void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement pose)
 {
     pursuit->pose = (pp_placement){pose.origin, pp_spot_scale(pose.axis, pp_tip_step(scene))};
-    pursuit->match = pursuit->usual_match = 1;
+    pursuit->match = pursuit->usual_match = pursuit->score = 1;
+    pursuit->surprise = INFINITY;
     pursuit->seen_time = scene->time;
     pursuit->learnt_at = pose.origin;
     pp_tip_start(&pursuit->tip, scene, pursuit->pose);
@@ -117,11 +118,25 @@ static void search_blurred(const pp_pursuit *pursuit, const pp_scene *scene, pp_
         examine(&smeared, scene, expected, peaks[i], true, best);
 }
 
+/* While the pen moves steadily the prediction is a better start than the coarse search, and cheaper. */
+static bool is_as_predicted(const pp_pursuit *pursuit, const pp_scene *scene, pp_spot predicted,
+                            finding *found)
+{
+    if (pursuit->surprise > 1)
+        return false;
+    pp_tip_align(&pursuit->tip, scene, (pp_placement){predicted, pursuit->pose.axis}, &found->sighting);
+    bool good = found->sighting.match > fmaxf(0.85F, pursuit->usual_match - 0.03F) &&
+                pp_is_inside(&scene->fine, found->sighting.pose.origin, 0);
+    found->score = found->worth = good ? found->sighting.match : 0;
+    return good;
+}
+
 static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *found)
 {
     pp_spot at = found->sighting.pose.origin;
     float step = pp_tip_step(scene), stride = pp_spot_distance(at, pursuit->pose.origin) / step;
     pursuit->pose = found->sighting.pose;
+    pursuit->score = found->score;
     pursuit->match = found->sighting.match;
     pursuit->usual_match += 0.3F * (pursuit->match - pursuit->usual_match);
     pursuit->seen_time = scene->time;
@@ -151,7 +166,8 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
     int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, (float)widest) | 7;
 
     finding best = {.score = 0, .worth = 0};
-    search(pursuit, scene, expected, reach, 0.6F, &best);
+    if (!fresh || !is_as_predicted(pursuit, scene, pp_kalman_position(&predicted), &best))
+        search(pursuit, scene, expected, reach, 0.6F, &best);
     if (best.score < regained_score && reach < widest)
         search(pursuit, scene, expected, widest, 0.6F, &best);
     if (keenly && fresh && best.score < regained_score)
@@ -159,7 +175,9 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
     if (best.worth < (fresh ? followed_score : regained_score - 0.05F))
         return false;
     accept(pursuit, scene, &best);
-    pp_kalman_correct(&predicted, pursuit->pose.origin, scene->unit);
+    pursuit->surprise =
+        pp_spot_distance(pursuit->pose.origin, pp_kalman_position(&predicted)) / pp_tip_step(scene);
+    pp_kalman_correct(&predicted, pursuit->pose.origin, 0.3F * scene->unit);
     pursuit->filter = predicted;
     if (!fresh)
         restart(pursuit, scene);
@@ -168,9 +186,13 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
 
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place)
 {
+    bool seen = pursuit->seen_time == scene->time;
+    if (seen &&
+        (pursuit->score > 0.75F || pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene)))
+        return false;
     finding best = {.score = 0, .worth = 0};
     search(pursuit, scene, (pp_placement){place, pursuit->tip.usual_axis}, REGAIN_REACH, 0, &best);
-    if (best.score < regained_score)
+    if (best.score < fmaxf(regained_score, seen ? pursuit->score + 0.08F : 0))
         return false;
     accept(pursuit, scene, &best);
     restart(pursuit, scene);

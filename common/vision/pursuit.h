@@ -9,8 +9,9 @@
 typedef struct {
     pp_tip tip;
     pp_kalman filter;
-    pp_placement pose; /* where it was last seen */
-    float match, usual_match;
+    pp_placement pose;               /* where it was last seen */
+    float match, usual_match, score; /* the last counts the coarse picture too */
+    float surprise;                  /* how far the last prediction was off, in template pixels */
     double seen_time;
     pp_spot learnt_at;
 } pp_pursuit;
@@ -21,7 +22,7 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
 /* Looks near the prediction, and if `keenly` then as far off as need be. These return whether the tip was
  * seen, and then update the pursuit. */
 bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly);
-/* Looks round a place where a tip that was lost may have come back. */
+/* Looks round a place where a tip may be that was lost, or that something else was taken for. */
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place);
 
 void pp_pursuit_recentre(pp_pursuit *pursuit, const pp_scene *scene, pp_spot shift);

@@ -158,9 +158,13 @@ PP_WIDE static void darken_skin(pp_scene *scene, const pp_image *red)
             count++;
         }
     }
-    uint8_t limit = (uint8_t)PP_MIN(255, count ? sum / count + SKIN_REDNESS : 255);
+    /* A shadow that a hand has tinted is only a little redder. */
+    uint8_t tinted = (uint8_t)PP_MIN(255, count ? sum / count + SKIN_REDNESS : 255),
+            skin = (uint8_t)PP_MIN(255, tinted + 2 * SKIN_REDNESS);
     for (size_t i = 0; i < size; i++)
-        bare[i] = reds[i] > limit ? (uint8_t)(bare[i] / 2 + bare[i] / 8) : bare[i];
+        bare[i] = reds[i] > skin     ? bare[i] / 4
+                  : reds[i] > tinted ? (uint8_t)(bare[i] / 2 + bare[i] / 8)
+                                     : bare[i];
 }
 
 PP_WIDE static void find_unrest(pp_scene *scene)

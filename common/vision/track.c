@@ -127,7 +127,7 @@ PP_WIDE static void add_ink(const pp_page *page, pp_spot middle, int reach, int 
         for (int x = 0; x < whole; x++) {
             int gain = fresh[x] * ((fresh[x] >= faintest) & (born[x] >= then) & (blank[x] <= then));
             /* A line on paper that was never seen bare may be an old one. */
-            laid[y * whole + x] = (uint8_t)(before[x] ? gain : gain / 8);
+            laid[y * whole + x] = (uint8_t)(before[x] ? gain : gain / 2);
             any |= gain;
         }
     }
