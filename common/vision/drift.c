@@ -20,7 +20,6 @@ typedef struct {
     const pp_scene *scene;
     const pp_pens *pens;
     pp_spot focus;
-    float looseness;
     pp_spot coasted; /* the move that was assumed, which dies away where no anchor confirms it */
     anchor anchors[ANCHORS];
     int count;
@@ -185,19 +184,6 @@ static pp_placement fit(const survey *s, pp_spot shift, pp_spot coasted)
     return move;
 }
 
-static float misfit(const survey *s, pp_placement move)
-{
-    float sum = 0, weights = 1e-3F;
-    for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
-        float weight = a->matched ? nearness(s, a) : 0;
-        sum +=
-            weight *
-            sqrtf(held_square(a, pp_spot_sub(a->shift, pp_place(move, pp_spot_sub(middle_of(a), s->focus)))));
-        weights += weight;
-    }
-    return sum / weights;
-}
-
 static bool is_at_rest(survey *s)
 {
     for (int i = 0; i < PP_MIN(s->count, QUICK_ANCHORS); i++)
@@ -223,7 +209,6 @@ static bool realign(survey *s, bool search_widely)
             if (!s->anchors[i].matched)
                 pp_page_distrust(s->page, s->anchors[i].left, s->anchors[i].top);
         pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
-        s->looseness = misfit(s, move);
         if (pp_spot_length(move.origin) > still_shift ||
             pp_spot_length(move.axis) * 0.1F * s->scene->size > still_shift) {
             pp_spot focus_in_frame = pp_place(*to_frame, pp_spot_add(s->focus, move.origin));
@@ -290,7 +275,6 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
         drift->velocity = (pp_spot){0, 0};
     if (!scene->tick)
         return;
-    page->looseness += 0.05F * (s.looseness - page->looseness);
     int strong = 0;
     for (int i = 0; i < s.count; i++)
         strong += s.anchors[i].tile->slopes[0] + s.anchors[i].tile->slopes[2] > 6 * noise_slopes(page);

@@ -21,7 +21,6 @@ static const float bare_cost = 1.5F;
 static const float ink_cost = -0.7F;
 static const float retraced_cost = -0.03F;
 static const float old_cost = 0.05;
-static const float later_cost = 0.5F;
 static const float unseen_cost = 0.03F;
 static const float switch_cost = 1.2F;
 static const float sidestep_cost = 0.3F;
@@ -81,12 +80,11 @@ PP_INLINE void add_costs_spaced(const context *c, const pp_node *node, float len
     cut_patch(page, guess, spacing, reach, &patch);
     float then = pp_page_time(page, node->time), noise = page->noise, deviation = deviation_of(c, node);
     float per_full = 1 / fmaxf(0.35F * c->habits.darkness, 1.5F * pp_page_faintest(page));
-    float pull = (0.15F * length + (node->at_frame ? 0.2F : 0)) / (deviation * deviation);
+    float pull = (0.2F * length + (node->at_frame ? 0.2F : 0)) / (deviation * deviation);
     pp_view view = pp_page_view(page, guess, node->time);
     float seen = view != PP_UNSEEN;
     float r0 = 0.65F, r1 = 1 / (0.92F - r0), cb = bare_cost * (view == PP_WELL_SEEN ? 1 : 0.3F),
-          ci = ink_cost / (1 + 0.5F * node->haste), cr = retraced_cost,
-          cl = page->looseness > 0.3F ? 0 : later_cost;
+          ci = ink_cost / (1 + 0.5F * node->haste), cr = retraced_cost, cl = 0.7F * ci;
     for (int y = REACH - reach; y <= REACH + reach; y++) {
         ptrdiff_t at = (pp_nearest(guess.y) + (y - REACH) * spacing) * page->fresh.stride +
                        pp_nearest(guess.x) - REACH * spacing;
@@ -190,7 +188,7 @@ static void search(const context *c, pp_node *nodes, size_t count, bool continue
         float lifted = costs[best] + switch_cost;
         if (reach >= 0) {
             /* A pen slows down to land. */
-            advance(costs, air + switch_cost * (1 + 2 * nodes[n].haste), reach, trails[n].ways);
+            advance(costs, air + switch_cost * (1 + 1.3F * nodes[n].haste), reach, trails[n].ways);
             add_costs(c, &nodes[n], n ? length_before(c, &nodes[n]) : 1, reach, costs);
         }
         for (int i = (REACH - former) * STRIDE; i < (REACH - reach) * STRIDE; i++)
@@ -336,7 +334,7 @@ bool pp_lay_on_ink(const pp_page *page, const pp_scene *scene, pp_node *nodes, s
         float assumed = c.habits.scatter;
         /* The first round has the bias to find as well. */
         if (round == 0 && habits->frames > 0)
-            c.habits.scatter = 1.5F * assumed + 8 * fmaxf(0, page->looseness - 0.2F);
+            c.habits.scatter = 1.5F * assumed;
         search(&c, nodes, count, continued, trails);
         smooth_shifts(&c, nodes, continued, count);
         separate_bias(&c, nodes, count, continued, sums);

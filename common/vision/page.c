@@ -225,7 +225,6 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
         uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at,
                           *restrict before = page->before.pixels + at;
         float *restrict born = page->born + at, *restrict blank = page->blank + at;
-        const uint8_t *exact = page->looseness > 0.3F ? nearby : dark;
         for (int x = 0; x < PP_CELL; x++) {
             int darkness = use == AS_CHECK ? PP_MIN(now[x], nearby[x])
                            : sure          ? dark[x]
@@ -234,7 +233,7 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
             /* The edge of a line that a later stroke darkens is born again. */
             if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
                 born[x] = time;
-            if (exact[x] - old < faintest && sure) {
+            if (nearby[x] - old < faintest && sure) {
                 blank[x] = time;
                 before[x] |= 1;
             }
@@ -246,6 +245,7 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
 
 PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool open)
 {
+    bool first_view = tile->darkness == 0;
     int xx = 0, xy = 0, yy = 0, darkness = 0, ink = 0;
     uint8_t freshest = 0;
     ptrdiff_t stride = page->now.stride;
@@ -276,7 +276,7 @@ PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool 
     tile->darkness = darkness;
     tile->inked = (float)freshest >= pp_page_faintest(page);
     /* Steps of a fixed ratio settle on the lower third of the tiles, which are bare. */
-    if (tile->whole && !open)
+    if (tile->whole && !open && first_view)
         page->noise =
             fmaxf(1, page->noise * ((float)darkness > page->noise * PP_TILE * PP_TILE ? 1.01F : 0.98F));
 }

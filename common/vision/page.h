@@ -35,7 +35,6 @@ typedef struct {
     int columns, rows; /* of tiles */
     int line_radius;   /* wider things than twice this are not lines */
     float noise;       /* the darkness of bare paper */
-    float looseness;   /* by how many pixels the sheet bends or shakes away from `to_frame` */
     bool surveyed;
 
     pp_image now, before,

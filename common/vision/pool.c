@@ -8,8 +8,11 @@ enum { CANDIDATES = 3, MOST_FOLLOWED = 4, MOST_KNOWN_PENS = 2 };
 
 static const double patience_seconds = 0.3, resting_seconds = 0.5, trial_seconds = 0.25;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `track` is being declared */
 #define FOR_EACH_TRACK(track, pool) \
-    for (pp_track *track = (pp_track *)(pool)->tracks; (track) < (pool)->tracks + PP_MAX_TRACKS; (track)++)
+    for (pp_track * (track) = (pp_track *)(pool)->tracks; (track) < (pool)->tracks + PP_MAX_TRACKS; (track)++)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void pp_pool_free(pp_pool *pool)
 {
@@ -87,7 +90,7 @@ bool pp_pool_start_with(pp_pool *pool, const pp_scene *scene, const pp_tip *tip,
         track->given = true;
         track->pursuit->tip = *tip;
         track->pursuit->tip.usual_axis = pp_spot_scale(tip->usual_axis, pp_tip_step(scene));
-        track->pursuit->seen_time = -INFINITY;
+        track->pursuit->seen_time = track->pursuit->sure_time = -INFINITY;
     }
     return track;
 }

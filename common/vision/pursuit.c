@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7 };
+enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7, HAND_REACH = 31 };
 
 /* Scores are means of the coarse and the fine correlation. */
 
@@ -11,11 +11,29 @@ static const float followed_score = 0.46F;
 static const float regained_score = 0.68F;
 
 static const float pull = 0.003F;
-static const double longest_prediction = 0.1;
+static const double longest_prediction = 0.1, longest_guess = 0.25;
 
 static void restart(pp_pursuit *pursuit, const pp_scene *scene)
 {
     pp_kalman_start(&pursuit->filter, scene->time, pursuit->pose.origin, scene->size);
+}
+
+/* Samples of the coarse picture at half its scale, with the hand in the middle of a glance. */
+static pp_placement hand_view(const pp_pursuit *pursuit, const pp_scene *scene, pp_spot tip, int rim)
+{
+    pp_spot middle = pp_spot_add(pp_to_shrunk(tip, scene->factor),
+                                 pp_spot_scale(pursuit->hand_axis, 0.6F * PP_GLANCE_SIDE));
+    float half = (float)(PP_GLANCE_SIDE + 2 * rim);
+    return (pp_placement){{middle.x - half, middle.y - half}, {2, 0}};
+}
+
+static void remember_hand(pp_pursuit *pursuit, const pp_scene *scene)
+{
+    float samples[PP_GLANCE_SIDE * PP_GLANCE_SIDE];
+    pursuit->hand_axis = pp_spot_unit(pursuit->pose.axis);
+    pp_sample(&scene->coarse, hand_view(pursuit, scene, pursuit->pose.origin, 0), PP_GLANCE_SIDE,
+              PP_GLANCE_SIDE, samples);
+    pp_pattern_set(&pursuit->hand, samples, PP_GLANCE_SIDE);
 }
 
 void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement pose)
@@ -23,8 +41,9 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
     pursuit->pose = (pp_placement){pose.origin, pp_spot_scale(pose.axis, pp_tip_step(scene))};
     pursuit->match = pursuit->usual_match = pursuit->score = 1;
     pursuit->surprise = INFINITY;
-    pursuit->seen_time = scene->time;
-    pursuit->learnt_at = pose.origin;
+    pursuit->seen_time = pursuit->sure_time = scene->time;
+    pursuit->learnt_at = pursuit->sure_spot = pose.origin;
+    remember_hand(pursuit, scene);
     pp_tip_start(&pursuit->tip, scene, pursuit->pose);
     restart(pursuit, scene);
 }
@@ -104,18 +123,31 @@ static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placemen
     }
 }
 
-/* A fast stroke may be too blurred for a sharp template to find. It most likely runs along the last one. */
-static void search_blurred(const pp_pursuit *pursuit, const pp_scene *scene, pp_placement expected,
-                           finding *best)
+/* A fast stroke blurs the tip away, but not the hand, which then says where to look. */
+static void follow_hand(const pp_pursuit *pursuit, pp_scene *scene, pp_placement expected, finding *best)
 {
-    pp_spot along =
-        pp_spot_unit((pp_spot){(float)pursuit->filter.state[0][1], (float)pursuit->filter.state[1][1]});
-    pp_tip smeared;
-    pp_tip_smear(&pursuit->tip, scene, expected, pp_spot_scale(along, 0.05F * scene->size), &smeared);
-    pp_peak peaks[PEAKS];
-    int count = glance(&smeared, scene, expected.origin, PP_MAX_REACH, 0, peaks, PEAKS - 1);
-    for (int i = 0; i < count; i++)
-        examine(&smeared, scene, expected, peaks[i], true, best);
+    enum { SIDE = PP_GLANCE_SIDE + 2 * HAND_REACH };
+    uint8_t pixels[SIDE * SIDE];
+    pp_image window = {pixels, SIDE, SIDE, SIDE};
+    pp_scene_survey(scene);
+    pp_sample_image(&scene->coarse, hand_view(pursuit, scene, expected.origin, HAND_REACH), &window);
+    pp_surface surface;
+    pp_correlate(&window, &pursuit->hand, HAND_REACH, HAND_REACH, HAND_REACH, &surface);
+    pp_peak hand, tip;
+    if (!pp_find_peaks(&surface, (pp_spot){0, 0}, pull / 2, &hand, 1) || hand.score < 0.8F)
+        return;
+    pp_spot shift = pp_spot_scale(hand.shift, 2 * (float)scene->factor),
+            place = pp_spot_add(expected.origin, shift);
+    if (best->worth > 0 && pp_spot_distance(best->sighting.pose.origin, place) > 0.04F * scene->size)
+        best->worth -= 0.2F;
+    pp_placement there = {place, expected.axis};
+    if (glance(&pursuit->tip, scene, place, LEAST_REACH, 0.6F, &tip, 1))
+        examine(&pursuit->tip, scene, there, tip, false, best);
+    examine_blurred(pursuit, scene, there, (pp_spot){0, 0}, best);
+    if (best->worth < followed_score && hand.score > 0.88F &&
+        pp_is_inside(&scene->fine, place, 0.02F * scene->size))
+        *best = (finding){
+            .sighting = {.pose = there, .match = 0.3F}, followed_score, followed_score, .blurred = true};
 }
 
 /* While the pen moves steadily the prediction is a better start than the coarse search, and cheaper. */
@@ -141,6 +173,12 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     pursuit->usual_match += 0.3F * (pursuit->match - pursuit->usual_match);
     pursuit->seen_time = scene->time;
 
+    if (found->score >= regained_score) {
+        pursuit->sure_time = scene->time;
+        pursuit->sure_spot = at;
+        if (scene->coarse_time == scene->time)
+            remember_hand(pursuit, scene);
+    }
     /* A resting tip would teach the template its background, and a fast or half hidden one a wrong look. */
     if (!found->blurred && pp_spot_distance(at, pursuit->learnt_at) > 1.5F * step &&
         pp_is_inside(&scene->fine, pp_place(pursuit->pose, (pp_spot){PP_TIP_SIDE / 2.0F, 0}), 0)) {
@@ -151,7 +189,7 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     }
 }
 
-bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
+bool pp_pursuit_follow(pp_pursuit *pursuit, pp_scene *scene, bool keenly)
 {
     int widest = keenly ? PP_MAX_REACH : 23;
     bool fresh = scene->time - pursuit->seen_time < longest_prediction;
@@ -168,10 +206,11 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
     finding best = {.score = 0, .worth = 0};
     if (!fresh || !is_as_predicted(pursuit, scene, pp_kalman_position(&predicted), &best))
         search(pursuit, scene, expected, reach, 0.6F, &best);
-    if (best.score < regained_score && reach < widest)
+
+    if (keenly && best.score < regained_score && scene->time - pursuit->sure_time < longest_guess)
+        follow_hand(pursuit, scene, expected, &best);
+    if (best.worth < regained_score - 0.1F && reach < widest)
         search(pursuit, scene, expected, widest, 0.6F, &best);
-    if (keenly && fresh && best.score < regained_score)
-        search_blurred(pursuit, scene, expected, &best);
     if (best.worth < (fresh ? followed_score : regained_score - 0.05F))
         return false;
     accept(pursuit, scene, &best);
@@ -187,8 +226,10 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly)
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place)
 {
     bool seen = pursuit->seen_time == scene->time;
-    if (seen &&
-        (pursuit->score > 0.75F || pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene)))
+    float distance = pp_spot_distance(place, pursuit->sure_spot);
+    if (distance > (0.1 + 4 * (scene->time - pursuit->sure_time)) * scene->size ||
+        (seen &&
+         (pursuit->score > 0.75F || pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene))))
         return false;
     finding best = {.score = 0, .worth = 0};
     search(pursuit, scene, (pp_placement){place, pursuit->tip.usual_axis}, REGAIN_REACH, 0, &best);

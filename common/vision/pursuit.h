@@ -12,7 +12,10 @@ typedef struct {
     pp_placement pose;               /* where it was last seen */
     float match, usual_match, score; /* the last counts the coarse picture too */
     float surprise;                  /* how far the last prediction was off, in template pixels */
-    double seen_time;
+    double seen_time, sure_time;
+    pp_spot sure_spot; /* where it was last seen clearly */
+    pp_pattern hand;   /* the wider surroundings there */
+    pp_spot hand_axis;
     pp_spot learnt_at;
 } pp_pursuit;
 
@@ -21,7 +24,7 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
 
 /* Looks near the prediction, and if `keenly` then as far off as need be. These return whether the tip was
  * seen, and then update the pursuit. */
-bool pp_pursuit_follow(pp_pursuit *pursuit, const pp_scene *scene, bool keenly);
+bool pp_pursuit_follow(pp_pursuit *pursuit, pp_scene *scene, bool keenly);
 /* Looks round a place where a tip may be that was lost, or that something else was taken for. */
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place);
 

@@ -28,6 +28,15 @@ void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
         drawn->spots[drawn->count++ % PP_COUNT(drawn->spots)] = pp_node_place(node);
 }
 
+bool pp_drawn_ink_is_near(const pp_drawn_ink *drawn, pp_spot spot, float distance)
+{
+    for (size_t i = 0; i < PP_MIN(drawn->count, PP_COUNT(drawn->spots)); i++)
+        if (pp_spot_distance(drawn->spots[i], spot) < distance)
+            return true;
+    return false;
+}
+
+/* `strictly` is for a stroke's ends, where its own other passes count too, and only those very near. */
 static bool is_accounted_for(const path *p, const stroke *own, size_t index, bool strictly)
 {
     pp_spot place = pp_node_place(&p->nodes[index]);
@@ -41,10 +50,7 @@ static bool is_accounted_for(const path *p, const stroke *own, size_t index, boo
     /* The settled ink may be this very stroke, just behind. */
     if (own->first == 0 && p->along[index] < other_pass * p->unit)
         return false;
-    for (size_t i = 0; i < PP_MIN(p->drawn->count, PP_COUNT(p->drawn->spots)); i++)
-        if (pp_spot_distance(p->drawn->spots[i], place) < near)
-            return true;
-    return false;
+    return pp_drawn_ink_is_near(p->drawn, place, near);
 }
 
 static void lift_if_needless(const path *p, const stroke *own)

@@ -14,6 +14,8 @@ typedef struct {
 
 void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node);
 
+bool pp_drawn_ink_is_near(const pp_drawn_ink *drawn, pp_spot spot, float distance);
+
 /* Lifts the nodes that add no ink. With `continued` the first is settled; with `open_end` more may follow. */
 bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_end, const pp_drawn_ink *drawn,
                       float unit, pp_error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "vision/detour.h"
 
 enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
 
@@ -150,7 +151,7 @@ static bool add_nodes(node_list *nodes, const pp_moment *moment, const pp_fix *f
                     error))
         return false;
     float first = haste_at(moment, fix, span, scene), last = haste_at(moment + has_next, next, span, scene);
-    float wander = 0.17F * swerve + 0.03F * pp_spot_distance(fix->position, next->position);
+    float wander = 0.2F * swerve + 0.03F * pp_spot_distance(fix->position, next->position);
     for (int i = 0; i < parts; i++) {
         float s = (float)i / (float)parts;
         nodes->items[nodes->count++] = (pp_node){
@@ -188,7 +189,7 @@ static bool trace_path(const pp_route *route, size_t context, size_t first, size
 static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, const pp_scene *scene,
                            const pp_page *page, pp_error *error)
 {
-    if (route->continued) {
+    if (route->continued && nodes->count) {
         nodes->items[0].down = route->last.down;
         nodes->items[0].shift = route->last.shift;
         nodes->items[0].bias = route->last.bias;
@@ -231,6 +232,41 @@ static bool give_row(const pp_route *route, const pp_node *node, bool lifted, pp
     return route->sink(route->context, &row, error);
 }
 
+/* A frozen picture counts as missing, and shows as a pen that leaps from a dead stop. */
+static bool is_near_a_missing_frame(const pp_route *route, size_t frame, float unit)
+{
+    for (size_t i = PP_MAX(frame, (size_t)4) - 2; i <= frame + 6 && i < route->count; i++) {
+        const pp_moment *moment = &route->moments[i];
+        bool leaps = moment->found && pp_spot_distance(moment->spot, moment[-1].spot) > 25 * unit &&
+                     pp_spot_distance(moment[-1].spot, moment[-2].spot) < unit;
+        if (moment->repeated || leaps)
+            return true;
+    }
+    return false;
+}
+
+/* Gives rows out along any ink that hangs on the node, and back, before the time of the next node. */
+static bool give_detour(pp_route *route, const pp_inked_path *path, const pp_node *node, pp_error *error)
+{
+    pp_spot spots[PP_LONGEST_DETOUR];
+    size_t count = node[1].time - node->time > 1e-3 && is_near_a_missing_frame(route, node->frame, path->unit)
+                       ? pp_find_detour(path, node, spots)
+                       : 0;
+    for (size_t i = 1; count && i <= 2 * count; i++) {
+        pp_node added = {.time =
+                             node->time + (node[1].time - node->time) * (double)i / (double)(2 * count + 1),
+                         .frame = node->frame,
+                         .down = true,
+                         .ink = node->ink};
+        added.spot = i < 2 * count ? spots[i <= count ? i - 1 : 2 * count - 1 - i]
+                                   : pp_spot_add(node->spot, node->correction);
+        pp_drawn_ink_add(&route->drawn, &added);
+        if (!give_row(route, &added, false, error))
+            return false;
+    }
+    return true;
+}
+
 /* Between frames, only the ink and both sides of each change of state get rows. */
 static bool deserves_row(const pp_node *node, size_t index)
 {
@@ -252,12 +288,16 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
     node_list nodes = {0};
     bool good = trace_path(route, context, first, end, scene, &nodes, error) &&
                 weigh_evidence(route, &nodes, !closes, scene, page, error);
+    const pp_inked_path path = {page,          nodes.items, nodes.count,
+                                &route->drawn, scene->unit, route->habits.darkness};
     for (size_t i = route->continued;
          good && i < nodes.count && nodes.items[i].time <= route->moments[last].time; i++) {
         const pp_node *node = &nodes.items[i];
         bool lifted = i == 0 || (closes && i + 1 == nodes.count);
         if (lifted || deserves_row(node, i))
-            good = give_row(route, node, lifted, error);
+            good = give_row(route, node, lifted, error) &&
+                   (lifted || !(node->ink > 0.5F && node->down) || i + 1 == nodes.count ||
+                    give_detour(route, &path, node, error));
         route->last = *node;
         pp_drawn_ink_add(&route->drawn, node);
     }

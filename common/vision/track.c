@@ -45,7 +45,9 @@ void pp_track_free(pp_track *track)
 
 static void touch_page(const pp_track *track, const pp_step *step, pp_page *page)
 {
+    /* The longer the stride, the further from it the pen may have gone. */
     float reach = (float)track->reach * (track->writes ? 0.7F : 1);
+    reach += track->writes ? fminf(0.7F * pp_spot_length(step->stride), 1.5F * (float)track->reach) : 0;
     int parts = (int)(pp_spot_length(step->stride) / reach) + 1;
     for (int i = 0; i < parts; i++)
         pp_page_touch(page,
