@@ -42,10 +42,10 @@ static double wanted_false_accepts(void)
 }
 
 /* Decides again under the lock, so that two processes cannot both accept one signature. */
-static void update_template(pp_candidate *best, const pp_record *record, pp_verdict *verdict)
+static void update_template(pp_ranked *best, const pp_record *record, pp_verdict *verdict)
 {
     int lock = pp_template_lock(best->path, &error);
-    cli_check(lock >= 0 && pp_candidate_refresh(best, record, &error) &&
+    cli_check(lock >= 0 && pp_ranked_refresh(best, record, &error) &&
                   pp_judge(verdict, best->template, best->writer, record, &best->score, &policy, &error),
               &error);
     bool remembered = verdict->accepted && pp_has_history(best->template), learned = false;
@@ -71,7 +71,7 @@ static void explain(const pp_template *template, const pp_record *record, pp_wri
 
 static void verify(pp_gallery *gallery, const pp_record *record, pp_writer *explanation)
 {
-    pp_candidate *ranks;
+    pp_ranked *ranks;
     size_t count;
     pp_verdict verdict;
     cli_check(pp_gallery_rank(gallery, record, (size_t)top, &ranks, &count, &error) &&

@@ -67,12 +67,12 @@ static void find_ranges(chart_panel *panel)
     pp_axis_pad(y);
 }
 
-static pp_spot place(const chart_panel *panel, double x, double y)
+static pp_point place(const chart_panel *panel, double x, double y)
 {
-    return (pp_spot){pp_axis_place(&panel->x, x), pp_axis_place(&panel->y, y)};
+    return (pp_point){pp_axis_place(&panel->x, x), pp_axis_place(&panel->y, y)};
 }
 
-static pp_spot spot_at(const chart_panel *panel, const pp_layer *layer, size_t row, size_t column)
+static pp_point spot_at(const chart_panel *panel, const pp_layer *layer, size_t row, size_t column)
 {
     return place(panel, pp_layer_value(layer, row, 0), pp_layer_value(layer, row, column));
 }
@@ -84,17 +84,17 @@ static void draw_grid(const chart_panel *panel, bool lowest)
     pp_tick ticks[PP_MAX_TICKS];
     cairo_set_line_width(cairo, 1);
     for (size_t i = pp_axis_ticks(x, 70, ticks); i-- > 0;) {
-        pp_spot foot = place(panel, ticks[i].value, y->low);
+        pp_point foot = place(panel, ticks[i].value, y->low);
         pp_paint_grey(cairo, 0.9);
-        pp_paint_segment(cairo, foot, (pp_spot){foot.x, y->end});
+        pp_paint_segment(cairo, foot, (pp_point){foot.x, y->end});
         pp_paint_grey(cairo, 0.3);
         if (lowest)
             pp_paint_text(cairo, ticks[i].label, foot.x, foot.y + FONT, FONT - 2, 0.5);
     }
     for (size_t i = pp_axis_ticks(y, 40, ticks); i-- > 0;) {
-        pp_spot side = place(panel, x->low, ticks[i].value);
+        pp_point side = place(panel, x->low, ticks[i].value);
         pp_paint_grey(cairo, 0.9);
-        pp_paint_segment(cairo, side, (pp_spot){x->end, side.y});
+        pp_paint_segment(cairo, side, (pp_point){x->end, side.y});
         pp_paint_grey(cairo, 0.3);
         pp_paint_text(cairo, ticks[i].label, side.x - 6, side.y, FONT - 2, 1);
     }
@@ -126,13 +126,13 @@ static void draw_band(const chart_panel *panel, const pp_layer *layer)
     size_t rows = layer->record->row_count;
     for (size_t first = 0, end = 0; first < rows; first = ++end) {
         for (; end < rows; end++) {
-            pp_spot low = spot_at(panel, layer, end, 1);
+            pp_point low = spot_at(panel, layer, end, 1);
             if (isnan(low.x + low.y + pp_layer_value(layer, end, 2)))
                 break;
             cairo_line_to(panel->cairo, low.x, low.y);
         }
         for (size_t row = end; row-- > first;) {
-            pp_spot high = spot_at(panel, layer, row, 2);
+            pp_point high = spot_at(panel, layer, row, 2);
             cairo_line_to(panel->cairo, high.x, high.y);
         }
         cairo_fill(panel->cairo);
@@ -143,7 +143,7 @@ static void draw_series(const chart_panel *panel, const pp_layer *layer, size_t 
 {
     pp_line line = {.cairo = panel->cairo};
     for (size_t row = 0; row < layer->record->row_count; row++) {
-        pp_spot spot = spot_at(panel, layer, row, column);
+        pp_point spot = spot_at(panel, layer, row, column);
         if (layer->kind == PP_PLOT_POINTS || layer->kind == PP_PLOT_QQ)
             pp_paint_dot(panel->cairo, spot, 1.6 * panel->figure->line_width);
         else

@@ -66,7 +66,7 @@ double pp_paint_text(cairo_t *cairo, const char *text, double x, double y, doubl
     return extents.x_advance;
 }
 
-void pp_paint_dot(cairo_t *cairo, pp_spot centre, double radius)
+void pp_paint_dot(cairo_t *cairo, pp_point centre, double radius)
 {
     if (!isfinite(centre.x + centre.y))
         return;
@@ -74,7 +74,7 @@ void pp_paint_dot(cairo_t *cairo, pp_spot centre, double radius)
     cairo_fill(cairo);
 }
 
-void pp_paint_segment(cairo_t *cairo, pp_spot from, pp_spot to)
+void pp_paint_segment(cairo_t *cairo, pp_point from, pp_point to)
 {
     if (!isfinite(from.x + from.y + to.x + to.y))
         return;
@@ -102,40 +102,40 @@ void pp_legend_draw(const pp_legend *legend, cairo_t *cairo, double x, double y,
     double size = PP_CLAMP(width / ems, 4, 14);
     for (size_t i = 0; i < legend->count; i++) {
         pp_paint_colour(cairo, i, 1);
-        pp_paint_dot(cairo, (pp_spot){x + 0.4 * size, y}, 0.4 * size);
+        pp_paint_dot(cairo, (pp_point){x + 0.4 * size, y}, 0.4 * size);
         pp_paint_grey(cairo, 0.15);
         x += 2.6 * size + pp_paint_text(cairo, legend->names[i], x + 1.2 * size, y, size, 0);
     }
 }
 
-static double distance(pp_spot a, pp_spot b)
+static double distance(pp_point a, pp_point b)
 {
     return hypot(b.x - a.x, b.y - a.y);
 }
 
-static pp_spot direction(pp_spot from, pp_spot to)
+static pp_point direction(pp_point from, pp_point to)
 {
     double length = fmax(distance(from, to), 1e-9);
-    return (pp_spot){(to.x - from.x) / length, (to.y - from.y) / length};
+    return (pp_point){(to.x - from.x) / length, (to.y - from.y) / length};
 }
 
 /* The Bezier control point at `at` on the way to `to`. The sharper the turn, the shorter the handle. */
-static pp_spot handle(const pp_line *line, pp_spot before, pp_spot at, pp_spot to)
+static pp_point handle(const pp_line *line, pp_point before, pp_point at, pp_point to)
 {
-    pp_spot in = direction(before, at), out = direction(at, to);
+    pp_point in = direction(before, at), out = direction(at, to);
     double behind = distance(before, at), ahead = distance(at, to);
     bool corner = in.x * out.x + in.y * out.y < 0.5 && fmax(behind, ahead) > line->long_step;
     double reach = corner ? 0 : fmin(fmin(ahead, 2 * behind), line->long_step) / 6;
-    return (pp_spot){at.x + reach * (in.x + out.x), at.y + reach * (in.y + out.y)};
+    return (pp_point){at.x + reach * (in.x + out.x), at.y + reach * (in.y + out.y)};
 }
 
 /* Draws the piece between the last two points, now that what follows is known. */
-static void advance(pp_line *line, pp_spot next)
+static void advance(pp_line *line, pp_point next)
 {
-    pp_spot *recent = line->recent;
+    pp_point *recent = line->recent;
     if (line->long_step > 0 && line->count > 1) {
-        pp_spot first = handle(line, recent[0], recent[1], recent[2]),
-                second = handle(line, next, recent[2], recent[1]);
+        pp_point first = handle(line, recent[0], recent[1], recent[2]),
+                 second = handle(line, next, recent[2], recent[1]);
         cairo_curve_to(line->cairo, first.x, first.y, second.x, second.y, recent[2].x, recent[2].y);
     } else {
         cairo_line_to(line->cairo, recent[2].x, recent[2].y);
@@ -150,7 +150,7 @@ static void advance(pp_line *line, pp_spot next)
     recent[2] = next;
 }
 
-void pp_line_add(pp_line *line, pp_spot point)
+void pp_line_add(pp_line *line, pp_point point)
 {
     if (!isfinite(point.x + point.y)) {
         pp_line_end(line);

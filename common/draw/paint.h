@@ -10,7 +10,7 @@ enum { PP_PALETTE_SIZE = 8 };
 
 typedef struct {
     double x, y;
-} pp_spot;
+} pp_point;
 
 void pp_paint_grey(cairo_t *cairo, double level);
 /* Okabe and Ito's colours, which the colour-blind can tell apart. */
@@ -22,8 +22,8 @@ void pp_paint_shade(cairo_t *cairo, double fraction);
  * cut short. Returns the width. */
 double pp_paint_text(cairo_t *cairo, const char *text, double x, double y, double size, double align);
 
-void pp_paint_dot(cairo_t *cairo, pp_spot centre, double radius);
-void pp_paint_segment(cairo_t *cairo, pp_spot from, pp_spot to);
+void pp_paint_dot(cairo_t *cairo, pp_point centre, double radius);
+void pp_paint_segment(cairo_t *cairo, pp_point from, pp_point to);
 
 /* Series with the same name share a colour and an entry. A zeroed struct is an empty legend. */
 typedef struct {
@@ -42,12 +42,12 @@ typedef struct {
     /* 0 for straight pieces. Else a curve runs through the points; it keeps cusps, and the corners beside a
      * step that is longer than this, and bulges by less than an eighth of it. */
     double long_step;
-    pp_spot recent[3];
+    pp_point recent[3];
     size_t count;
 } pp_line;
 
 /* A point that is not finite ends the line. */
-void pp_line_add(pp_line *line, pp_spot point);
+void pp_line_add(pp_line *line, pp_point point);
 /* The line may then be used again. A single point becomes a dot. */
 void pp_line_end(pp_line *line);
 

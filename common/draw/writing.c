@@ -54,11 +54,11 @@ static ink_track track_of(const pp_figure *figure, const pp_layer *layer, size_t
     return track;
 }
 
-static pp_spot spot_at(const ink_track *track, size_t row)
+static pp_point spot_at(const ink_track *track, size_t row)
 {
     const pp_figure *figure = track->figure;
-    pp_spot spot = {pp_layer_value(track->layer, row, track->x),
-                    pp_layer_value(track->layer, row, track->x + 1)};
+    pp_point spot = {pp_layer_value(track->layer, row, track->x),
+                     pp_layer_value(track->layer, row, track->x + 1)};
     if (track->x > 0) {
         spot.x += figure->second_x;
         spot.y += figure->second_y;
@@ -67,17 +67,17 @@ static pp_spot spot_at(const ink_track *track, size_t row)
     return spot;
 }
 
-static pp_spot drawn_spot(const ink_track *track, size_t row)
+static pp_point drawn_spot(const ink_track *track, size_t row)
 {
-    pp_spot spot = spot_at(track, row);
-    return fabs(spot.x) + fabs(spot.y) < FARTHEST_SPOT ? spot : (pp_spot){NAN, NAN};
+    pp_point spot = spot_at(track, row);
+    return fabs(spot.x) + fabs(spot.y) < FARTHEST_SPOT ? spot : (pp_point){NAN, NAN};
 }
 
 static ink_box widen(ink_box box, ink_track track)
 {
-    pp_spot last = {NAN, NAN};
+    pp_point last = {NAN, NAN};
     for (size_t row = 0; row < track.layer->record->row_count; row++) {
-        pp_spot spot = track.air || is_down(&track, row) ? spot_at(&track, row) : (pp_spot){NAN, NAN};
+        pp_point spot = track.air || is_down(&track, row) ? spot_at(&track, row) : (pp_point){NAN, NAN};
         if (!isnan(spot.x + spot.y)) {
             box.left = fmin(box.left, spot.x);
             box.right = fmax(box.right, spot.x);
@@ -150,7 +150,7 @@ static void frame_backdrop(pp_figure *figure)
     figure->width = round(fabs(turn->xx) * width + fabs(turn->xy) * height);
     figure->height = round(fabs(turn->yx) * width + fabs(turn->yy) * height);
     figure->line_width = fmax(1, fmax(width, height) / 700);
-    pp_spot centre = {(width - 1) / 2, (height - 1) / 2};
+    pp_point centre = {(width - 1) / 2, (height - 1) / 2};
     cairo_matrix_transform_point(turn, &centre.x, &centre.y);
     fit(figure, (ink_box){centre.x, centre.y, centre.x, centre.y, 0}, 1, 0);
 }

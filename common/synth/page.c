@@ -191,9 +191,9 @@ bool pp_synth_page_init(pp_synth_page *page, const pp_synth_scene *scene, double
     pp_synth_page_wipe(page);
 
     double offset = gsl_rng_uniform(random);
-    if (scene->paper == PP_RULED || scene->paper == PP_SQUARED)
+    if (scene->paper == PP_RULED || scene->paper == PP_GRIDDED)
         rule_sheet(page, scene->paper == PP_RULED ? LINE_PITCH : SQUARE_PITCH, false, offset);
-    if (scene->paper == PP_SQUARED)
+    if (scene->paper == PP_GRIDDED)
         rule_sheet(page, SQUARE_PITCH, true, offset);
     if (scene->paper == PP_PRINTED)
         print_form(page, random);

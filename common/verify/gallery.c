@@ -30,7 +30,7 @@ struct pp_gallery {
     size_t count, capacity, loaded;
     const char *claim;
     bool is_folder;
-    pp_candidate *ranks;
+    pp_ranked *ranks;
     size_t rank_count, rank_capacity;
 };
 
@@ -204,7 +204,7 @@ static bool add_candidates(pp_gallery *gallery, const entry *e, const pp_record 
     for (size_t writer = 0; ok && writer < writers; writer++) {
         const char *name = template->method->joint ? template->writer_names[writer] : e->name;
         if (!gallery->claim || strcmp(name, gallery->claim) == 0)
-            gallery->ranks[gallery->rank_count++] = (pp_candidate){
+            gallery->ranks[gallery->rank_count++] = (pp_ranked){
                 name, e->path, template, writer, scores[writer], pp_score_deviate(scores + writer)};
     }
     free(scores);
@@ -213,11 +213,11 @@ static bool add_candidates(pp_gallery *gallery, const entry *e, const pp_record 
 
 static int by_likelihood(const void *one, const void *other)
 {
-    const pp_candidate *a = one, *b = other;
+    const pp_ranked *a = one, *b = other;
     return a->deviate != b->deviate ? (a->deviate < b->deviate ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-bool pp_gallery_rank(pp_gallery *gallery, const pp_record *record, size_t wanted, pp_candidate **ranks,
+bool pp_gallery_rank(pp_gallery *gallery, const pp_record *record, size_t wanted, pp_ranked **ranks,
                      size_t *count, pp_error *error)
 {
     size_t places = PP_MAX(wanted, SHORTLIST);
@@ -240,7 +240,7 @@ bool pp_gallery_rank(pp_gallery *gallery, const pp_record *record, size_t wanted
     return true;
 }
 
-bool pp_candidate_refresh(pp_candidate *candidate, const pp_record *record, pp_error *error)
+bool pp_ranked_refresh(pp_ranked *candidate, const pp_record *record, pp_error *error)
 {
     pp_template *template = candidate->template;
     if (template->method->joint)

@@ -17,7 +17,7 @@ typedef struct {
     size_t writer;
     pp_score score;
     double deviate;
-} pp_candidate;
+} pp_ranked;
 
 /* With a claim, only the writer of that name is a candidate. */
 pp_gallery *pp_gallery_open(const char *path, const char *claim, pp_error *error);
@@ -28,11 +28,11 @@ bool pp_gallery_identifies(const pp_gallery *gallery);
 
 /* Gives one or more candidates, the most likely first and the unusable last: `wanted` or more, if there are
  * as many. */
-bool pp_gallery_rank(pp_gallery *gallery, const pp_record *record, size_t wanted, pp_candidate **ranks,
+bool pp_gallery_rank(pp_gallery *gallery, const pp_record *record, size_t wanted, pp_ranked **ranks,
                      size_t *count, pp_error *error);
 
 /* Reads the candidate's template again, as another process may have changed it, and scores the record anew.
  */
-bool pp_candidate_refresh(pp_candidate *candidate, const pp_record *record, pp_error *error);
+bool pp_ranked_refresh(pp_ranked *candidate, const pp_record *record, pp_error *error);
 
 #endif

@@ -9,7 +9,9 @@ COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 COMMANDS = $(notdir $(TOOLS) $(WRAPPERS))
 PAGES = $(notdir $(wildcard man/*.[157]))
-HEADERS = $(patsubst common/%,%,$(filter-out %fuzz.h %/unit.h,$(wildcard common/*/*.h)))
+# These serve the tests, or are parts of the sources that include them.
+PRIVATE_HEADERS = %fuzz.h %/unit.h %_weights.h %/match/cells.h %/match/sweep.h
+HEADERS = $(patsubst common/%,%,$(filter-out $(PRIVATE_HEADERS),$(wildcard common/*/*.h)))
 TARBALL = $(BUILD)/penpipe-$(VERSION).tar.gz
 
 .PHONY: install uninstall dist deb test-install
