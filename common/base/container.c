@@ -144,17 +144,6 @@ bool pp_container_get_floats(const pp_container *container, const char *name, fl
     return valid || pp_container_fail(container, name, error);
 }
 
-double *pp_container_new_doubles(const pp_container *container, const char *name, size_t *count,
-                                 pp_error *error)
-{
-    *count = pp_container_count(container, name, sizeof(double));
-    double *values = pp_alloc(*count, sizeof *values, error);
-    if (values && pp_container_get_doubles(container, name, values, *count, error))
-        return values;
-    free(values);
-    return NULL;
-}
-
 float *pp_container_new_floats(const pp_container *container, const char *name, size_t *count,
                                pp_error *error)
 {

@@ -60,8 +60,6 @@ bool pp_container_get_doubles(const pp_container *container, const char *name, d
 bool pp_container_get_floats(const pp_container *container, const char *name, float *values, size_t count,
                              pp_error *error);
 /* The same for any count, into memory that the caller frees. */
-double *pp_container_new_doubles(const pp_container *container, const char *name, size_t *count,
-                                 pp_error *error);
 float *pp_container_new_floats(const pp_container *container, const char *name, size_t *count,
                                pp_error *error);
 

@@ -49,7 +49,7 @@ static void sections_come_back(void **state)
     assert_memory_equal(made, floats, sizeof floats);
     assert_false(pp_container_get_doubles(&container, "doubles", read, 2, &error));
     assert_false(pp_container_get_doubles(&container, "nan", read, 1, &error));
-    assert_null(pp_container_new_doubles(&container, "absent", &count, &error));
+    assert_null(pp_container_new_floats(&container, "absent", &count, &error));
     pp_container_free(&container);
 
     require(pp_container_parse_start(&container, &kind, "memory", bytes, size - 1, &error));

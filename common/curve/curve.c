@@ -29,16 +29,23 @@ bool pp_curve_alloc(pp_curve *curve, size_t length, size_t channels, pp_error *e
     return true;
 }
 
-bool pp_curve_copy(pp_curve *to, const pp_curve *from, pp_error *error)
+bool pp_curve_slice(pp_curve *to, const pp_curve *from, size_t first, size_t count, pp_error *error)
 {
-    if (!pp_curve_alloc(to, from->length, from->channels, error))
+    if (!pp_curve_alloc(to, count, from->channels, error))
         return false;
-    if (from->length) {
-        memcpy(to->t, from->t, from->length * sizeof *to->t);
-        memcpy(to->pen, from->pen, from->length * sizeof *to->pen);
-        memcpy(to->values, from->values, from->length * from->channels * sizeof *to->values);
+    if (count) {
+        memcpy(to->t, from->t + first, count * sizeof *to->t);
+        memcpy(to->pen, from->pen + first, count * sizeof *to->pen);
+        for (size_t channel = 0; channel < from->channels; channel++)
+            memcpy(pp_curve_channel(to, channel), pp_curve_channel(from, channel) + first,
+                   count * sizeof *to->values);
     }
     return true;
+}
+
+bool pp_curve_copy(pp_curve *to, const pp_curve *from, pp_error *error)
+{
+    return pp_curve_slice(to, from, 0, from->length, error);
 }
 
 void pp_curve_free(pp_curve *curve)

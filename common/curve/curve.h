@@ -40,6 +40,9 @@ bool pp_curve_from_record(pp_curve *curve, const pp_record *record, const char *
 bool pp_curve_from_columns(pp_curve *curve, const pp_record *record, const int *columns, size_t count,
                            pp_error *error);
 
+/* A copy of `count` points from `first` on, at a cost that does not grow with the rest. `to` is not `from`.
+ */
+bool pp_curve_slice(pp_curve *to, const pp_curve *from, size_t first, size_t count, pp_error *error);
 /* Keeps `count` points from `first` on. */
 void pp_curve_crop(pp_curve *curve, size_t first, size_t count);
 /* Drops the approach and the exit: the points in the air at both ends. Returns the first point kept. */

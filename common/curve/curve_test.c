@@ -119,11 +119,11 @@ static void every_rotation_comes_back_to_the_same(void **state)
     (void)state;
     pp_curve upright = {0}, turned = {0};
     draw_ellipse(&upright, 50, 3, 1);
-    pp_curve_normalise_rotation(&upright);
+    pp_curve_normalise(&upright);
     for (int trial = 0; trial < 30; trial++) {
         require(pp_curve_copy(&turned, &upright, &error));
         pp_curve_transform(&turned, 7, -3, 2 * PP_PI * unit_random(&seed), 1);
-        pp_curve_normalise_rotation(&turned);
+        pp_curve_normalise(&turned);
         for (size_t i = 0; i < 2 * turned.length; i++)
             assert_near(turned.values[i], upright.values[i], 1e-9);
     }

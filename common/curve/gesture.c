@@ -71,12 +71,11 @@ static bool from_trajectory(pp_gesture *gesture, pp_curve *raw, const pp_record 
                      error) ||
         !pp_curve_smooth(path, smoothing, error))
         return false;
-    pp_pose pose = pp_curve_pose(path);
+    pp_pose pose = pp_curve_normalise(path);
     if (!isnormal(pose.radius) || pose.radius < 1e-9 * (fabs(pose.x) + fabs(pose.y))) {
         gesture->unusable = "the pen does not move; write again";
         return true;
     }
-    pp_curve_transform(path, pose.x, pose.y, -pose.angle, 1 / pose.radius);
     if (!differentiate(&gesture->signals, path, error) || !pp_curve_copy(path, &gesture->signals, error))
         return false;
     for (size_t channel = 0; channel < PP_GESTURE_CHANNELS; channel += 2)

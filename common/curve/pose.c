@@ -38,8 +38,9 @@ void pp_curve_transform(pp_curve *curve, double x, double y, double angle, doubl
     }
 }
 
-void pp_curve_normalise_rotation(pp_curve *curve)
+pp_pose pp_curve_normalise(pp_curve *curve)
 {
     pp_pose pose = pp_curve_pose(curve);
-    pp_curve_transform(curve, pose.x, pose.y, -pose.angle, 1);
+    pp_curve_transform(curve, pose.x, pose.y, -pose.angle, pose.radius > 0 ? 1 / pose.radius : 0);
+    return pose;
 }

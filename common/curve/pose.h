@@ -15,7 +15,8 @@ pp_pose pp_curve_pose(const pp_curve *curve);
 /* Turns by `angle` and multiplies by `scale` about the point (x, y), which becomes the origin. */
 void pp_curve_transform(pp_curve *curve, double x, double y, double angle, double scale);
 
-/* Centres the curve, and lays its long axis along x, so that the writing advances to the right. */
-void pp_curve_normalise_rotation(pp_curve *curve);
+/* Centres the curve, gives it a radius of 1, and lays its long axis along x, so that the writing advances to
+ * the right. Returns the pose that it had. */
+pp_pose pp_curve_normalise(pp_curve *curve);
 
 #endif

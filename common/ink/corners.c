@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "curve/pose.h"
-#include "curve/slice.h"
 #include "ink/importance.h"
 
 static bool mark_strokes(const pp_record *record, pp_vote *vote, bool *starts, pp_error *error)

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "curve/slice.h"
 
 /* In heights of a small letter. */
 static const double narrowest_gap = 0.7, certain_gap = 4, least_ink = 3, most_ink = 250;

@@ -121,8 +121,7 @@ static bool even_out(pp_curve *curve, const pp_curve *ink, pp_error *error)
         pressure[i] = PP_MAX(pressure[i], 0) * contact[i];
         curve->pen[i] = contact[i] > 1.2 * air_contact;
     }
-    pp_pose pose = pp_curve_pose(curve);
-    pp_curve_transform(curve, pose.x, pose.y, -pose.angle, pose.radius > 0 ? 1 / pose.radius : 0);
+    pp_curve_normalise(curve);
     return true;
 }
 
