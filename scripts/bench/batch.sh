@@ -3,8 +3,8 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 "$root/scripts/need" ffmpeg parallel
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
 
 mkdir in

@@ -3,8 +3,8 @@
 # as long, to show any cost that grows faster than its job. Times are ms of CPU, start-up included.
 set -euo pipefail
 testdata=$(cd "$(dirname "$0")/../../testdata" && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
 TIMEFORMAT='%3U %3S'
 

@@ -10,8 +10,8 @@ python=${AEON_PYTHON:-$SETS/../aeon/bin/python}
 if [[ ! -x $python && -z ${AEON_PYTHON:-} ]] && command -v micromamba >/dev/null; then
     micromamba create -q -y -p "$SETS/../aeon" -c conda-forge aeon >/dev/null
 fi
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
 
 # every N OFFSET: a sample of the signatures.
@@ -25,12 +25,9 @@ long() {
         !/^#/ && ++row > skip && row <= skip + points { print row, $2, $3 } END { print "#end" }'
 }
 
-# seconds RUNS OPTION...: the least time of sigmatch, which leaves its output in out.tsv. It is CPU time,
-# unless CLOCK is %3R.
+# seconds RUNS OPTION...: the least time of sigmatch, which leaves its output in out.tsv.
 seconds() {
-    local TIMEFORMAT=${CLOCK:-%3U %3S} run
-    for ((run = 0; run < $1; run++)); do time sigmatch "${@:2}" >out.tsv; done 2>&1 |
-        awk 'NR == 1 || $1 + $2 < least { least = $1 + $2 } END { print least }'
+    OUTPUT=out.tsv best_seconds "$1" sigmatch "${@:2}"
 }
 
 # show LABEL FORMAT EXPRESSIONS

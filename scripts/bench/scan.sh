@@ -7,8 +7,8 @@ if [[ ! -f $clips/li.mp4 ]]; then
     exit
 fi
 "$(dirname "$0")/../need" ffmpeg hyperfine
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
 
 # compare SOURCE [FFMPEG'S INPUT]

@@ -4,16 +4,9 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 testdata=$here/../../testdata
 "$here/../need" python3-sklearn
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
-TIMEFORMAT='%3U %3S'
-
-# report LABEL RUNS COMMAND...: the mean of the runs. A rejection is no failure.
-report() {
-    { time for ((run = 0; run < $2; run++)); do "${@:3}" >/dev/null 2>&3 || [[ $? == 1 ]] || exit; done; } 3>&2 2>&1 |
-        awk -v label="$1" -v runs="$2" '{ printf "%-62s %8.2f ms\n", label, 1000 * ($1 + $2) / runs }'
-}
 
 for writer in {1..20}; do
     for take in {1..21}; do
@@ -31,6 +24,6 @@ for method in inertial cluster art2; do
     report "$method: verify 400" 3 sigverify -j 1 one.sig "${samples[@]}"
 done
 report "mlp: enrol 20 writers, from the files" 5 sigenroll -f -j 1 --method mlp --manifest list.tsv -o all.sig
-printf '%-62s %8s ms\n' "scikit-learn MLPClassifier: the fit alone, given the features" \
+printf '%-62s %9s ms\n' "scikit-learn MLPClassifier: the fit alone, given the features" \
     "$(sigparam --features "${samples[@]}" | OMP_NUM_THREADS=1 /usr/bin/python3 "$here/perceptron_peer.py")"
 report "mlp: identify 1" 20 sigverify all.sig w1-21.pen

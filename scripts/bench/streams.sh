@@ -3,8 +3,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 "$root/scripts/need" hyperfine
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/bench/timing.bash
+. "$(dirname "$0")/timing.bash"
 cd "$work"
 
 # cpu_seconds RUNS COMMAND: the mean of user and system time, with no shell around the command.

@@ -4,18 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/eval/sets.bash
 . scripts/eval/sets.bash
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-TIMEFORMAT='%3R %3U %3S'
-
-# report LABEL RUNS COMMAND...: the mean of the runs. A rejection is no failure.
-report() {
-    local label=$1 runs=$2 run
-    shift 2
-    { time for ((run = 0; run < runs; run++)); do "$@" >/dev/null || [[ $? -eq 1 ]] || exit; done 2>&3; } 3>&2 2>&1 |
-        awk -v label="$label" -v runs="$runs" '
-            { printf "%-52s %8.2f ms, CPU %8.2f ms\n", label, 1000 * $1 / runs, 1000 * ($2 + $3) / runs }'
-}
+# shellcheck source=scripts/bench/timing.bash
+. scripts/bench/timing.bash
 
 # time_writer LABEL REFERENCE... QUESTIONED
 time_writer() {
@@ -37,3 +27,4 @@ for hundreds in {0..99}; do
     tee "$work/writers/$hundreds"-{0..99}.sig <"$work/ben.sig" >/dev/null
 done
 report "sigverify, identification among 10,000 templates" 3 sigverify "$work/writers" testdata/ada-6.pen
+CLOCK=%3R report "the same, on the clock" 3 sigverify "$work/writers" testdata/ada-6.pen
