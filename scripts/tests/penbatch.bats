@@ -64,7 +64,10 @@ outcomes() {
     mkdir in
     for i in 1 2 3 4; do cp "$CLIP" "in/$i.y4m"; done
     setsid penbatch -j 1 --picture none in out 3>&- &
-    until [[ -e out/1.pen ]]; do kill -0 $! && sleep 0.02; done
+    until [[ -e out/1.pen ]]; do
+        kill -0 $!
+        sleep 0.02
+    done
     kill -KILL -- -$!
     [ ! -e out/4.pen ]
     [ "$(tail -qn 1 out/*.pen | uniq)" = "#end" ]

@@ -16,21 +16,36 @@ use_viewer() {
     export PATH=$PWD/bin:$PATH DISPLAY=unused
 }
 
+# Plays the clip, and holds its end back until the middle of the screen is lit, however slowly the viewer starts.
+watch_window() {
+    local clip=$1 lit=0 capture
+    mkfifo ada-1.y4m
+    pencam -o seen.pen ada-1.y4m &
+    capture=$!
+    {
+        head -c -11 "$clip"
+        for _ in {1..100}; do
+            lit=$(ffmpeg -v error -nostdin -f x11grab -i "$DISPLAY" -frames 1 -vf crop=9:9,scale=1:1,format=gray \
+                -f rawvideo - | od -An -tu1)
+            ((lit <= 60)) || break
+            sleep 0.3
+        done
+        tail -c 11 "$clip"
+    } >ada-1.y4m
+    wait $capture && ((lit > 60))
+}
+
 @test "the window shows the clip, and the ink is that of the plain pipeline" {
-    # shellcheck disable=SC2016 # the inner shell expands them
-    xvfb-run -a -s '-screen 0 400x300x24' sh -c 'ffmpeg -v error -nostdin -f x11grab -framerate 4 -i "$DISPLAY" \
-            -vf crop=9:9,scale=1:1,format=gray -f rawvideo centre &
-        pencam -o seen.pen "$0" && kill $! && wait' "$BATS_FILE_TMPDIR/ada-1.y4m" 3>&-
-    holds "$(od -An -vtu1 -w1 centre | sort -n | tail -n 1) > 60"
+    xvfb-run -a -s '-screen 0 400x300x24 -noreset' timeout 200 \
+        bash -c "$(declare -f watch_window); watch_window \"\$0\"" "$BATS_FILE_TMPDIR/ada-1.y4m" 3>&-
     penscan "$BATS_FILE_TMPDIR/ada-1.y4m" | pentrack | penink | pensegment | cmp - seen.pen
 }
 
 @test "enrolment and verification go on although the viewer hangs" {
     use_viewer 'exec sleep 100'
-    hurry='--scan=--fps 75'
-    pencam "$hurry" enrol ada.sig "$BATS_FILE_TMPDIR"/ada-[123].y4m
-    pencam "$hurry" verify ada.sig "$BATS_FILE_TMPDIR/ada-4.y4m" >genuine &
-    run -1 pencam "$hurry" verify ada.sig "$BATS_FILE_TMPDIR/ben-1.y4m"
+    pencam "--scan=--name take" enrol ada.sig "$BATS_FILE_TMPDIR"/ada-[123].y4m
+    pencam verify ada.sig "$BATS_FILE_TMPDIR/ada-4.y4m" >genuine &
+    run -1 pencam verify ada.sig "$BATS_FILE_TMPDIR/ben-1.y4m"
     wait $!
     grep $'^ada-4\taccept' genuine
     refused "already exists" pencam enrol ada.sig "$BATS_FILE_TMPDIR"/ada-[123].y4m
