@@ -7,6 +7,7 @@ TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
+	@$(CC) $(PP_CPPFLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	@clang-tidy --quiet $< -- $(PP_CPPFLAGS) -std=c11 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
@@ -19,3 +20,5 @@ lint: $(call only,$(TIDIED))
 
 format:
 	@clang-format -i $(C_FILES)
+
+-include $(wildcard $(TIDIED:.ok=.d))
