@@ -1,6 +1,5 @@
 #include "vision/correlate.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -130,8 +129,9 @@ PP_WIDE void pp_correlate(const pp_image *image, const pp_pattern *pattern, int 
                           pp_surface *surface)
 {
     int16_t window[WINDOW * WINDOW];
-    assert(reach >= 0 && reach <= PP_MAX_REACH && pattern->side >= 2 && pattern->side <= PP_MAX_PATTERN);
+
     int shifts = 2 * reach + 1, side = pattern->side, width = (shifts + 15) / 16 * 16 + side;
+    memset(window, 0, (size_t)(shifts + side) * WINDOW * sizeof *window);
     cut_window(image, left - reach, top - reach, width, shifts + side - 1, window);
     surface->reach = reach;
 

@@ -1,6 +1,6 @@
 /* Lays the tracked path onto the fresh ink. Between frames the tracker only guesses where the pen went, but
- * the ink shows it. A Viterbi search picks, for each small step, either "in the air" or a place on the page
- * close to the guess. Ink that merely crosses the path is too short to pay for putting the pen down. */
+ * the ink shows it. The ink also shows how far off the tracker is, and so how closely a path must follow a
+ * line to count as writing. */
 #ifndef PP_VISION_INKPATH_H
 #define PP_VISION_INKPATH_H
 

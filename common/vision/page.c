@@ -349,8 +349,9 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
 
 void pp_page_observe(pp_page *page, const pp_scene *scene, const pp_pens *pens, double closed_time)
 {
-    /* In the first frame there is no telling what moves. */
-    if (scene->ticks < 2)
+    /* At the very start there is no telling what moves, and a pen that is already there is still to be found.
+     */
+    if (scene->ticks < (pens->has_hand || scene->changed == 0 ? 3 : 5))
         return;
     float closed = fmaxf(0, pp_page_time(page, closed_time));
     for (int row = 0; row < page->rows; row++) {

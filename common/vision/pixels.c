@@ -18,6 +18,7 @@ PP_INLINE void shrink_by(const pp_image *from, int factor, pp_image *to)
 {
     uint16_t sums[PP_MAX_FRAME_SIDE];
     int count = to->width, width = count * factor;
+    memset(sums, 0, (size_t)width * sizeof *sums);
     ptrdiff_t stride = from->stride;
     for (int y = 0; y < to->height; y++) {
         const uint8_t *restrict rows = pp_image_row(from, y * factor);

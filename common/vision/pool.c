@@ -289,7 +289,7 @@ bool pp_pool_add_steps(pp_pool *pool, const pp_scene *scene, pp_page *page, pp_e
             scene->time - track->start < trial_seconds)
             continue;
         track->has_inherited = true;
-        if (1 && !inherit(pool, track, scene, page, error))
+        if (!inherit(pool, track, scene, page, error))
             return false;
     }
     return true;

@@ -3,9 +3,7 @@
 #include "base/memory.h"
 
 /* In units: how near another pass must be, and how far along the path, to account for a node's ink. */
-static const float same_ink = 1.5F;
-static const float close_ink = 1.5F;
-static const float other_pass = 3;
+static const float same_ink = 1.5F, other_pass = 3;
 /* A pen that rests at a stroke's end is taken to be down for this long. */
 static const float dwell_seconds = 0.05F;
 
@@ -40,7 +38,7 @@ bool pp_drawn_ink_is_near(const pp_drawn_ink *drawn, pp_spot spot, float distanc
 static bool is_accounted_for(const path *p, const stroke *own, size_t index, bool strictly)
 {
     pp_spot place = pp_node_place(&p->nodes[index]);
-    float near = (strictly ? same_ink : 1 + close_ink * fminf(p->nodes[index].haste, 1)) * p->unit;
+    float near = (strictly ? same_ink : 1 + same_ink * fminf(p->nodes[index].haste, 1)) * p->unit;
     for (size_t i = 0; i < p->count; i++) {
         bool elsewhere = i < own->first || i > own->last ||
                          (strictly && fabsf(p->along[i] - p->along[index]) > other_pass * p->unit);

@@ -10,7 +10,7 @@ setup_file() {
 follows() {
     local found error false_down false_up
     read -r found error false_down false_up < <(awk "${@:3}" -f "$BATS_TEST_DIRNAME/track.awk" "$1" "$2")
-    holds "$found >= 0.95 && $error <= 1.5 && $false_down <= ${MOST_DOWN:-0.15} && $false_up <= 0.08"
+    holds "$found >= 0.95 && $error <= ${MOST_ERROR:-1.2} && $false_down <= ${MOST_DOWN:-0.15} && $false_up <= 0.08"
 }
 
 # tracks PENSYNTH OPTION...: the plain pipeline follows such footage.
@@ -63,7 +63,8 @@ two_signatures() {
 @test "page_x and page_y stay on a sheet that slides" {
     pensynth --seed 4 --paper squared --sheet-drift 4 --grey --truth truth.pen "$TESTDATA/ben-1.pen" | pentrack | penink >ink.pen
     holds "$(paste <(column x truth.pen) <(column page_x truth.pen) | awk '{ d = ($1 - $2) ^ 2; if (d > most) most = d } END { print most }') > 25"
-    follows truth.pen ink.pen -v page=1
+    # The page is held by what was seen last, so small errors add up.
+    MOST_ERROR=2 follows truth.pen ink.pen -v page=1
 }
 
 @test "rectifies to millimetres, from given corners or from the edges" {
