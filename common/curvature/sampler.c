@@ -1,12 +1,12 @@
 #include "curvature/sampler.h"
 
-#include <gsl/gsl_errno.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/cpu.h"
 #include "base/number.h"
+#include "base/random.h"
 #include "curve/resample.h"
 
 enum { MOST_KNOTS = 128, KNOT_MOVES = 12 };
@@ -49,13 +49,7 @@ typedef struct {
 
 gsl_rng *pp_random_stream(unsigned long seed, int stream, pp_error *error)
 {
-    gsl_set_error_handler_off();
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
-    if (random)
-        gsl_rng_set(random, (seed * (PP_CHAINS + 1) + stream + 1) * 2654435761U);
-    else
-        pp_error_set(error, "out of memory");
-    return random;
+    return pp_random_new(gsl_rng_taus2, (seed * (PP_CHAINS + 1) + stream + 1) * 2654435761U, error);
 }
 
 static double normal(const chain *c, double deviation)

@@ -1,11 +1,11 @@
 #include "read/train.h"
 
-#include <gsl/gsl_errno.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "read/align.h"
 #include "read/distort.h"
 
@@ -143,11 +143,10 @@ bool pp_letter_model_train(pp_letter_model *model, const pp_corpus *corpus, cons
 {
     if (corpus->count == 0)
         return pp_fail(error, "no record holds a word to train on; give labelled words");
-    gsl_set_error_handler_off();
-    lesson work = {.model = model, .corpus = corpus, .random = gsl_rng_alloc(gsl_rng_mt19937)};
+    lesson work = {
+        .model = model, .corpus = corpus, .random = pp_random_new(gsl_rng_mt19937, how->seed, error)};
     if (!work.random)
-        return pp_fail(error, "out of memory");
-    gsl_rng_set(work.random, how->seed);
+        return false;
     work.order = pp_alloc(corpus->count, sizeof *work.order, error);
     bool ok = work.order && lay_out_model(&work, error) && learn_all(&work, how, error);
     free(work.order);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "synth/camera.h"
 #include "synth/path.h"
 
@@ -80,9 +81,7 @@ pp_synth_film *pp_synth_film_open(const pp_synth_scene *scene, const pp_record *
     film->scene = *scene;
     film->paths = pp_alloc(count, sizeof *film->paths, error);
     film->path_count = film->paths ? count : 0;
-    film->random = gsl_rng_alloc(gsl_rng_mt19937);
-    if (!film->random)
-        pp_error_set(error, "out of memory");
+    film->random = pp_random_new(gsl_rng_mt19937, 0, error);
     if (film->paths && film->random && set_up(film, records, error))
         return film;
     pp_synth_film_close(film);

@@ -40,16 +40,6 @@ static bool find_features(double *features, const pp_gesture *gesture, pp_error 
     return pp_wavelet_features(features + 1, gesture, error);
 }
 
-static bool find_reference_features(double *features, const pp_enrolment *enrolment, size_t index,
-                                    pp_error *error)
-{
-    pp_gesture gesture = {0};
-    bool ok =
-        pp_reference_gesture(&gesture, enrolment, index, error) && find_features(features, &gesture, error);
-    pp_gesture_free(&gesture);
-    return ok;
-}
-
 /* The network sees only an input's direction, so each feature drives one unit up and another down. */
 static void encode(double *input, const art2_model *model, const double *features)
 {
@@ -123,7 +113,7 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     double *patterns = pp_alloc(count, (MAX_FEATURES + 1) * sizeof *patterns, error);
     bool ok = patterns;
     for (size_t i = 0; ok && i < count; i++)
-        ok = find_reference_features(patterns + i * MAX_FEATURES, enrolment, i, error);
+        ok = pp_describe_reference(find_features, patterns + i * MAX_FEATURES, enrolment, i, error);
     if (ok) {
         art2_model model = empty_model(enrolment);
         double *ratings =
@@ -194,7 +184,7 @@ static bool export_view(const void *loaded, const char *view, pp_records *record
                                          "feature log_size", error);
         if (!line || !pp_header_set(&line->header, "figure", "Wavelet octaves of the references", error) ||
             !pp_header_set(&line->header, "plot", "lines feature log_size", error) ||
-            !find_reference_features(features, model->enrolment, i, error))
+            !pp_describe_reference(find_features, features, model->enrolment, i, error))
             return false;
         for (size_t f = 1; f < model->count; f++)
             if (!pp_record_append(line, (double[]){(double)f, pp_round(features[f], 3)}, error))

@@ -3,12 +3,12 @@
  * A network that knows only its writers gives every stranger to one of them. This one has a further class,
  * "nobody", which it learns from patchworks of several writers' features. Since it is also sure of itself far
  * from all examples, the score adds the distance from the chosen writer's references. */
-#include <gsl/gsl_errno.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/random.h"
 #include "curve/features.h"
 #include "learn/network.h"
 #include "verify/feature_weights.h"
@@ -52,16 +52,6 @@ static bool find_features(double *values, const pp_gesture *gesture, pp_error *e
     for (size_t f = 0; f < PP_COUPLINGS; f++)
         values[PP_FEATURES + f] = features.couplings[f] / coupling_spread;
     return true;
-}
-
-static bool find_reference_features(double *values, const pp_enrolment *enrolment, size_t index,
-                                    pp_error *error)
-{
-    pp_gesture gesture = {0};
-    bool ok =
-        pp_reference_gesture(&gesture, enrolment, index, error) && find_features(values, &gesture, error);
-    pp_gesture_free(&gesture);
-    return ok;
 }
 
 static void encode(float *input, const mlp_model *model, const double *values)
@@ -152,10 +142,9 @@ static bool train(mlp_model *model, const double *patterns, pp_error *error)
     const pp_enrolment *enrolment = model->enrolment;
     for (size_t i = 0; i < enrolment->count * FEATURES; i++)
         model->centre[i % FEATURES] += patterns[i] / (double)enrolment->count;
-    gsl_set_error_handler_off();
-    teacher source = {model, patterns, gsl_rng_alloc(gsl_rng_taus2), {0}};
+    teacher source = {model, patterns, pp_random_new(gsl_rng_taus2, 0, error), {0}};
     if (!source.random)
-        return pp_fail(error, "out of memory");
+        return false;
     for (size_t i = 0; i < PP_COUNT(source.noise); i++)
         source.noise[i] = (float)gsl_ran_gaussian_ziggurat(source.random, 1);
     size_t widths[] = {FEATURES, HIDDEN_UNITS, enrolment->writer_count + 1};
@@ -206,7 +195,7 @@ static bool enrol(const pp_enrolment *enrolment, pp_container *sections, pp_erro
     double *patterns = pp_alloc(enrolment->count, FEATURES * sizeof *patterns, error);
     bool ok = patterns;
     for (size_t i = 0; ok && i < enrolment->count; i++)
-        ok = find_reference_features(patterns + i * FEATURES, enrolment, i, error);
+        ok = pp_describe_reference(find_features, patterns + i * FEATURES, enrolment, i, error);
     ok = ok && train(&model, patterns, error) && save_homes(enrolment, patterns, sections, error) &&
          pp_container_put_doubles(sections, "mlp.centre", model.centre, FEATURES, error) &&
          pp_network_put(&model.network, sections, error);
@@ -309,7 +298,7 @@ static bool add_confidence(pp_record *points, const mlp_model *model, size_t ind
     const pp_enrolment *enrolment = model->enrolment;
     pp_network_pass pass = {0};
     double values[FEATURES];
-    const float *chances = find_reference_features(values, enrolment, index, error)
+    const float *chances = pp_describe_reference(find_features, values, enrolment, index, error)
                                ? classify(model, values, &pass, error)
                                : NULL;
     bool ok = chances;

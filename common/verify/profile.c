@@ -18,6 +18,15 @@ bool pp_reference_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, si
            pp_fail(error, "%s: %s", pp_header_id(&reference->header), gesture->unusable);
 }
 
+bool pp_describe_reference(pp_describer *describe, double *values, const pp_enrolment *enrolment,
+                           size_t index, pp_error *error)
+{
+    pp_gesture gesture = {0};
+    bool ok = pp_reference_gesture(&gesture, enrolment, index, error) && describe(values, &gesture, error);
+    pp_gesture_free(&gesture);
+    return ok;
+}
+
 bool pp_questioned_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, const pp_record *record,
                            pp_error *error)
 {

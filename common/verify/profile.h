@@ -13,6 +13,11 @@ unsigned pp_enrolled_sensors(const pp_enrolment *enrolment);
  */
 bool pp_reference_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, size_t index, pp_error *error);
 
+/* Has `describe` fill `values` from that gesture. */
+typedef bool pp_describer(double *values, const pp_gesture *gesture, pp_error *error);
+bool pp_describe_reference(pp_describer *describe, double *values, const pp_enrolment *enrolment,
+                           size_t index, pp_error *error);
+
 /* Like pp_gesture_of(). A record from another kind of pen than the references is unusable. */
 bool pp_questioned_gesture(pp_gesture *gesture, const pp_enrolment *enrolment, const pp_record *record,
                            pp_error *error);
