@@ -104,6 +104,7 @@ END
 }
 
 @test "clips travel to another machine and their results come back" {
+    [[ -x /usr/sbin/sshd || -n ${CI:-} ]] || skip 'openssh-server is not installed'
     start_sshd
     export HOME=$PWD
     mkdir in
