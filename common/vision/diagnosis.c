@@ -48,7 +48,7 @@ void pp_diagnosis_watch(pp_diagnosis *diagnosis, const pp_scene *scene, const pp
         diagnosis->sharpness += sharpness(&scene->coarse);
     }
     diagnosis->tip_looks +=
-        pool->leader && pool->leader->likeness > 0.4F && pp_track_is_seen(pool->leader, scene);
+        pool->leader && pool->leader->likeness > 0.22F && pp_track_is_seen(pool->leader, scene);
 }
 
 const char *pp_diagnosis_cause(const pp_diagnosis *diagnosis)

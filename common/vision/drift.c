@@ -38,7 +38,13 @@ static float nearness(const survey *s, const anchor *a)
 
 static float noise_slopes(const pp_page *page)
 {
-    return PP_TILE * PP_TILE * (2 + page->noise * page->noise);
+    return PP_TILE * PP_TILE * (1 + 0.4F * page->noise * page->noise);
+}
+
+/* Only an anchor that stands well clear of the noise says anything by failing to match. */
+static bool is_strong(const pp_page *page, const anchor *a)
+{
+    return a->tile->slopes[0] + a->tile->slopes[2] > 14 * noise_slopes(page);
 }
 
 /* Corners are worth more than straight lines, which hold only one direction. */
@@ -206,7 +212,7 @@ static bool realign(survey *s, bool search_widely)
             continue;
         /* What does not match now was something that passed over the sheet. */
         for (int i = 0; i < s->count; i++)
-            if (!s->anchors[i].matched)
+            if (!s->anchors[i].matched && is_strong(s->page, &s->anchors[i]))
                 pp_page_distrust(s->page, s->anchors[i].left, s->anchors[i].top);
         pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
         if (pp_spot_length(move.origin) > still_shift ||
@@ -214,6 +220,7 @@ static bool realign(survey *s, bool search_widely)
             pp_spot focus_in_frame = pp_place(*to_frame, pp_spot_add(s->focus, move.origin));
             to_frame->axis = pp_spot_turn(to_frame->axis, (pp_spot){1 + move.axis.x, move.axis.y});
             to_frame->origin = pp_spot_sub(focus_in_frame, pp_spot_turn(s->focus, to_frame->axis));
+            s->page->moved_time = pp_page_time(s->page, s->scene->time);
         }
         return true;
     }
@@ -277,7 +284,7 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
         return;
     int strong = 0;
     for (int i = 0; i < s.count; i++)
-        strong += s.anchors[i].tile->slopes[0] + s.anchors[i].tile->slopes[2] > 6 * noise_slopes(page);
+        strong += is_strong(page, &s.anchors[i]);
     drift->doubtful_ticks = found || strong < 3 ? 0 : drift->doubtful_ticks + 1;
     if (drift->inkless_ticks || drift->doubtful_ticks || scene->ticks % 4 == 0)
         drift->inkless_ticks =

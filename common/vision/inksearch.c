@@ -14,7 +14,7 @@ enum {
 
 /* Costs are for a unit of length with the pen down; the air costs nothing. */
 static const float bare_cost = 1.5F, glimpsed_bare_cost = 0.45F, ink_cost = -0.7F;
-static const float retraced_cost = -0.03F, old_cost = 0.05F, unseen_cost = 0.03F;
+static const float retraced_cost = -0.03F, later_cost = 0.4F, old_cost = 0.05F, unseen_cost = 0.03F;
 static const float switch_cost = 1.2F, sidestep_cost = 0.3F, far = 1e9F;
 /* A point is off a line, or in its middle, at these shares of the darkest beside it. */
 static const float off_line = 0.65F, mid_line = 0.92F;
@@ -66,9 +66,8 @@ PP_INLINE void add_costs_spaced(const pp_ink_search *search, const pp_node *node
     pp_view view = pp_page_view(page, guess, node->time);
     float seen = view != PP_UNSEEN;
     float on_paper = view == PP_WELL_SEEN ? bare_cost : glimpsed_bare_cost;
-    /* A hasty guess finds some ink by chance, and ink that was missing at a later view is less likely its
-     * own. */
-    float on_ink = ink_cost / (1 + 0.5F * node->haste), on_later_ink = 0.7F * on_ink;
+    /* A hasty guess finds some ink by chance. */
+    float on_ink = ink_cost / (1 + 0.5F * node->haste);
     for (int y = REACH - reach; y <= REACH + reach; y++) {
         ptrdiff_t at = (pp_nearest(guess.y) + (y - REACH) * spacing) * page->fresh.stride +
                        pp_nearest(guess.x) - REACH * spacing;
@@ -85,7 +84,7 @@ PP_INLINE void add_costs_spaced(const pp_ink_search *search, const pp_node *node
             float full = PP_MIN(gain * per_full, 1.0F) * central;
             float printed = PP_CLAMP(((float)before[x * spacing] - 2 * noise) * per_full, 0.0F, 1.0F);
             float inked = born[x * spacing] < then ? retraced_cost : on_ink;
-            inked = blank[x * spacing] > then ? on_later_ink : inked;
+            inked = blank[x * spacing] > then ? later_cost : inked;
             float plain = on_paper + printed * (old_cost - on_paper), cost = plain + full * (inked - plain);
             costs[y * STRIDE + x] +=
                 length * (unseen_cost + seen * (cost - unseen_cost)) + pull * (dx * dx + dy * dy);

@@ -128,8 +128,8 @@ static bool is_under_pen(const pp_scene *scene, const pp_pens *pens, pp_spot in_
     for (int i = 0; i < pens->count; i++) {
         pp_spot from_tip = pp_spot_sub(in_frame, pens->poses[i].origin), axis = pens->poses[i].axis;
         float along = pp_spot_dot(from_tip, axis), across = fabsf(from_tip.x * axis.y - from_tip.y * axis.x);
-        if (along > -clearance && along < 0.3F * scene->size &&
-            across < clearance + PP_CLAMP(0.35F * along, 0, 0.04F * scene->size))
+        if (along > -clearance && along < 0.7F * scene->size &&
+            across < clearance + PP_CLAMP(0.35F * along, 0, 0.03F * scene->size + 0.06F * along))
             return true;
     }
     return false;
@@ -215,12 +215,13 @@ static void store_old(pp_page *page, size_t at, const uint8_t *dark, const uint8
 }
 
 /* A check keeps only what both views show, which rids the page of passing shadows and creases. A view that
- * is not `sure` may be of a hand, so it erases nothing. Paper bends, so a line is missing only if it is not
- * `nearby` either. */
+ * is not `sure` may be of a hand, so it erases nothing. Paper bends as it moves, so a check accepts
+ * a line `nearby`, and only a sheet at rest can show that a line is missing. */
 PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptrdiff_t stride,
                               const uint8_t *nearby, view_use use, bool sure, float time)
 {
     int faintest = (int)pp_page_faintest(page), floor = (int)page->noise;
+    bool at_rest = time - page->moved_time > 1;
     for (int y = 0; y < PP_CELL; y++, at += (size_t)page->now.stride, dark += stride, nearby += RIMMED) {
         uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at,
                           *restrict before = page->before.pixels + at;
@@ -233,8 +234,8 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
             /* The edge of a line that a later stroke darkens is born again. */
             if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
                 born[x] = time;
-            if (nearby[x] - old < faintest && sure) {
-                blank[x] = time;
+            if (dark[x] - old < faintest && sure) {
+                blank[x] = at_rest ? time : blank[x];
                 before[x] |= 1;
             }
             now[x] = (uint8_t)darkness;
@@ -246,7 +247,8 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
 PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool open)
 {
     bool first_view = tile->darkness == 0;
-    int xx = 0, xy = 0, yy = 0, darkness = 0, ink = 0;
+    int xx = 0, xy = 0, yy = 0, darkness = 0, ink = 0, light = 0;
+    uint8_t noise = (uint8_t)page->noise;
     uint8_t freshest = 0;
     ptrdiff_t stride = page->now.stride;
     for (int y = 0; y < PP_TILE; y++) {
@@ -262,6 +264,7 @@ PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool 
             xy += dx * dy;
             yy += dy * dy;
             darkness += row[x];
+            light += row[x] <= noise;
         }
         const uint8_t *fresh = page->fresh.pixels + at + y * stride;
         for (int x = 0; open && x < PP_TILE; x++) {
@@ -275,10 +278,10 @@ PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool 
     tile->ink = PP_MIN(PP_MAX(tile->ink, ink), darkness);
     tile->darkness = darkness;
     tile->inked = (float)freshest >= pp_page_faintest(page);
-    /* Steps of a fixed ratio settle on the lower third of the tiles, which are bare. */
+    /* Steps of a fixed ratio settle where two pixels in five are lighter, whatever lines the rest may have.
+     */
     if (tile->whole && !open && first_view)
-        page->noise =
-            fmaxf(1, page->noise * ((float)darkness > page->noise * PP_TILE * PP_TILE ? 1.01F : 0.98F));
+        page->noise = fmaxf(1, page->noise * (light < PP_TILE * PP_TILE * 2 / 5 ? 1.02F : 0.98F));
 }
 
 /* The tile's picture must have a rim round it. */
@@ -317,7 +320,8 @@ static void observe_tile(pp_page *page, const pp_scene *scene, const pp_pens *pe
         any_old |= uses[i] == AS_OLD;
         any_new |= uses[i] > AS_OLD;
         whole &= cell->light >= DECENT_LIGHT;
-        finished &= cell->touched > closed ? cell->good_views == 2 : cell->light >= GOOD_LIGHT;
+        finished &= cell->touched > closed ? cell->good_views == 2 && cell->light + BETTER >= 100
+                                           : cell->light >= GOOD_LIGHT;
         touched |= cell->touched > 0;
     }
     tile->whole = whole;

@@ -35,6 +35,7 @@ typedef struct {
     int columns, rows; /* of tiles */
     int line_radius;   /* wider things than twice this are not lines */
     float noise;       /* the darkness of bare paper */
+    float moved_time;  /* when the sheet last moved */
     bool surveyed;
 
     pp_image now, before,

@@ -4,8 +4,6 @@
 
 /* In units: how near another pass must be, and how far along the path, to account for a node's ink. */
 static const float same_ink = 1.5F, other_pass = 3;
-/* A pen that rests at a stroke's end is taken to be down for this long. */
-static const float dwell_seconds = 0.05F;
 
 typedef struct {
     size_t first, last;
@@ -18,6 +16,7 @@ typedef struct {
     float *along; /* the path's length up to each node */
     const pp_drawn_ink *drawn;
     float unit;
+    double dwell; /* how long a pen that rests at a stroke's end is taken to be down */
 } path;
 
 void pp_drawn_ink_add(pp_drawn_ink *drawn, const pp_node *node)
@@ -77,7 +76,7 @@ static void trim(const path *p, const stroke *own, size_t from, size_t to, int s
         moving += (size_t)step;
     if (!nodes[moving].down)
         return;
-    double edge = nodes[moving == to ? needed : moving].time - step * dwell_seconds;
+    double edge = nodes[moving == to ? needed : moving].time - step * p->dwell;
     for (size_t i = from; i != moving; i += (size_t)step)
         nodes[i].down = (nodes[i].time - edge) * step >= 0 && (nodes[i].down || nodes[i].haste < 0.5F);
 }
@@ -90,9 +89,10 @@ static int by_length(const void *a, const void *b)
 }
 
 bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_end, const pp_drawn_ink *drawn,
-                      float unit, pp_error *error)
+                      const pp_scene *scene, pp_error *error)
 {
-    path p = {nodes, count, pp_alloc(count, sizeof *p.along, error), drawn, unit};
+    path p = {nodes, count,       pp_alloc(count, sizeof *p.along, error),
+              drawn, scene->unit, fmin(0.05, 1.5 * scene->interval)};
     stroke *strokes = pp_alloc(count, sizeof *strokes, error);
     bool good = p.along && strokes;
     size_t found = 0;

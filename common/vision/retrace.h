@@ -18,6 +18,6 @@ bool pp_drawn_ink_is_near(const pp_drawn_ink *drawn, pp_spot spot, float distanc
 
 /* Lifts the nodes that add no ink. With `continued` the first is settled; with `open_end` more may follow. */
 bool pp_lift_retraces(pp_node *nodes, size_t count, bool continued, bool open_end, const pp_drawn_ink *drawn,
-                      float unit, pp_error *error);
+                      const pp_scene *scene, pp_error *error);
 
 #endif

@@ -9,7 +9,7 @@ enum { KEPT_FRAMES = 4, MOST_NODES_IN_STEP = 128 };
 
 /* Seconds: the least that a frame waits, the least and most settled at once, how far the search looks past
  * them, and the longest run of missing frames that is bridged. */
-static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.6,
+static const double least_wait = 1.2, least_batch = 1.5, largest_batch = 3, look_ahead = 0.7,
                     longest_gap = 0.24;
 
 void pp_route_free(pp_route *route)
@@ -197,7 +197,7 @@ static bool weigh_evidence(pp_route *route, node_list *nodes, bool open_end, con
     }
     if (route->evidence == PP_EVIDENCE_CHANGE &&
         !(pp_lay_on_ink(page, scene, nodes->items, nodes->count, route->continued, &route->habits, error) &&
-          pp_lift_retraces(nodes->items, nodes->count, route->continued, open_end, &route->drawn, scene->unit,
+          pp_lift_retraces(nodes->items, nodes->count, route->continued, open_end, &route->drawn, scene,
                            error)))
         return false;
     bool writes = false;
