@@ -47,14 +47,14 @@ void pp_products_plain(const int16_t *window, int stride, const pp_pattern *patt
 
 #if PP_X86
 /* One multiply-add takes two pattern pixels, for eight even or eight odd shifts. */
-PP_AVX2 static void products_avx2(const int16_t *window, int stride, const pp_pattern *pattern,
-                                  int32_t sums[16])
+PP_AVX2 PP_INLINE void products_of_side(const int16_t *window, int stride, const pp_pattern *pattern,
+                                        int side, int32_t sums[16])
 {
     __m256i even = _mm256_setzero_si256(), odd = even;
     const int16_t *values = pattern->values;
-    for (int y = 0; y < pattern->side; y++, window += stride) {
-#pragma GCC unroll 4
-        for (int x = 0; x < pattern->side; x += 2, values += 2) {
+    for (int y = 0; y < side; y++, window += stride) {
+#pragma GCC unroll 16
+        for (int x = 0; x < side; x += 2, values += 2) {
             int32_t pair;
             memcpy(&pair, values, sizeof pair);
             __m256i pairs = _mm256_set1_epi32(pair);
@@ -67,6 +67,18 @@ PP_AVX2 static void products_avx2(const int16_t *window, int stride, const pp_pa
     __m256i low = _mm256_unpacklo_epi32(even, odd), high = _mm256_unpackhi_epi32(even, odd);
     _mm256_storeu_si256((void *)sums, _mm256_permute2x128_si256(low, high, 0x20));
     _mm256_storeu_si256((void *)(sums + 8), _mm256_permute2x128_si256(low, high, 0x31));
+}
+
+/* The tracker's two sizes are unrolled. */
+PP_AVX2 static void products_avx2(const int16_t *window, int stride, const pp_pattern *pattern,
+                                  int32_t sums[16])
+{
+    if (pattern->side == 24)
+        products_of_side(window, stride, pattern, 24, sums);
+    else if (pattern->side == 32)
+        products_of_side(window, stride, pattern, 32, sums);
+    else
+        products_of_side(window, stride, pattern, pattern->side, sums);
 }
 #endif
 
@@ -128,7 +140,7 @@ PP_INLINE void normalise(const int32_t products[16], const column_sums *columns,
 PP_WIDE void pp_correlate(const pp_image *image, const pp_pattern *pattern, int left, int top, int reach,
                           pp_surface *surface)
 {
-    int16_t window[WINDOW * WINDOW];
+    _Alignas(64) int16_t window[WINDOW * WINDOW];
 
     int shifts = 2 * reach + 1, side = pattern->side, width = (shifts + 15) / 16 * 16 + side;
     memset(window, 0, (size_t)(shifts + side) * WINDOW * sizeof *window);

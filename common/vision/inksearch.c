@@ -32,7 +32,8 @@ typedef struct {
     float gain[SIDE + 2][STRIDE + 8], widest[SIDE + 2][STRIDE];
 } ink_patch;
 
-PP_INLINE void cut_patch(const pp_page *page, pp_spot spot, int spacing, int reach, ink_patch *patch)
+PP_INLINE void cut_patch(const pp_page *page, pp_spot spot, int spacing, int reach, int first, int end,
+                         ink_patch *patch)
 {
     int left = (int)spot.x, top = (int)spot.y;
     float right = spot.x - (float)left, down = spot.y - (float)top;
@@ -42,23 +43,23 @@ PP_INLINE void cut_patch(const pp_page *page, pp_spot spot, int spacing, int rea
         const uint8_t *lower = upper + page->fresh.stride;
         float *restrict gain = patch->gain[y];
 #pragma omp simd
-        for (int x = 0; x < STRIDE + 8; x++) {
+        for (int x = first; x < end + 8; x++) {
             int at = x * spacing;
             gain[x] = (1 - down) * ((1 - right) * (float)upper[at] + right * (float)upper[at + 1]) +
                       down * ((1 - right) * (float)lower[at] + right * (float)lower[at + 1]);
         }
-        for (int x = 0; x < STRIDE; x++)
+        for (int x = first; x < end; x++)
             patch->widest[y][x] = PP_MAX(gain[x + 1], PP_MAX(gain[x], gain[x + 2]));
     }
 }
 
 PP_INLINE void add_costs_spaced(const pp_ink_search *search, const pp_node *node, float length, int spacing,
-                                int reach, float *restrict costs)
+                                int reach, int first, int end, float *restrict costs)
 {
     const pp_page *page = search->page;
     pp_spot guess = pp_spot_add(node->spot, node->bias);
     ink_patch patch;
-    cut_patch(page, guess, spacing, reach, &patch);
+    cut_patch(page, guess, spacing, reach, first, end, &patch);
     float then = pp_page_time(page, node->time), noise = page->noise,
           deviation = pp_node_deviation(search, node);
     float per_full = 1 / fmaxf(0.35F * search->habits.darkness, 1.5F * pp_page_faintest(page));
@@ -75,7 +76,7 @@ PP_INLINE void add_costs_spaced(const pp_ink_search *search, const pp_node *node
         const float *restrict born = page->born + at, *restrict blank = page->blank + at;
         float dy = (float)((y - REACH) * spacing);
 #pragma omp simd
-        for (int x = 0; x < STRIDE; x++) {
+        for (int x = first; x < end; x++) {
             float gain = patch.gain[y + 1][x + 1], dx = (float)((x - REACH) * spacing);
             float darkest =
                 PP_MAX(patch.widest[y + 1][x], PP_MAX(patch.widest[y][x], patch.widest[y + 2][x]));
@@ -89,17 +90,21 @@ PP_INLINE void add_costs_spaced(const pp_ink_search *search, const pp_node *node
             costs[y * STRIDE + x] +=
                 length * (unseen_cost + seen * (cost - unseen_cost)) + pull * (dx * dx + dy * dy);
         }
-        costs[y * STRIDE + SIDE] = far;
+        for (int x = 0; x < STRIDE; x++)
+            costs[y * STRIDE + x] = x < first || x >= PP_MIN(end, SIDE) ? far : costs[y * STRIDE + x];
     }
 }
 
 PP_WIDE static void add_costs(const pp_ink_search *search, const pp_node *node, float length, int reach,
                               float *restrict costs)
 {
-    if (search->spacing == 1)
-        add_costs_spaced(search, node, length, 1, reach, costs);
+    /* Constant arguments let each call vectorise. */
+    if (search->spacing == 1 && reach <= 3)
+        add_costs_spaced(search, node, length, 1, reach, REACH - 3, REACH + 5, costs);
+    else if (search->spacing == 1)
+        add_costs_spaced(search, node, length, 1, reach, 0, STRIDE, costs);
     else
-        add_costs_spaced(search, node, length, 2, reach, costs);
+        add_costs_spaced(search, node, length, 2, reach, 0, STRIDE, costs);
 }
 
 /* How many rows of states on either side are worth a look; -1 if the pen cannot be down. */

@@ -226,18 +226,16 @@ PP_WIDE static void store_new(pp_page *page, size_t at, const uint8_t *dark, ptr
         uint8_t *restrict now = page->now.pixels + at, *restrict fresh = page->fresh.pixels + at,
                           *restrict before = page->before.pixels + at;
         float *restrict born = page->born + at, *restrict blank = page->blank + at;
+#pragma omp simd
         for (int x = 0; x < PP_CELL; x++) {
-            int darkness = use == AS_CHECK ? PP_MIN(now[x], nearby[x])
-                           : sure          ? dark[x]
-                                           : PP_MAX(now[x], dark[x]);
+            int known = now[x], seen = dark[x], near = nearby[x], agreed = PP_MIN(known, near);
+            int darkness = use == AS_CHECK ? agreed : sure ? seen : PP_MAX(known, seen);
             int old = PP_MAX(before[x], floor), gain = PP_MAX(darkness - old, 0);
             /* The edge of a line that a later stroke darkens is born again. */
-            if (gain >= faintest && (fresh[x] < faintest || gain > 2 * fresh[x]))
-                born[x] = time;
-            if (dark[x] - old < faintest && sure) {
-                blank[x] = at_rest ? time : blank[x];
-                before[x] |= 1;
-            }
+            born[x] = (gain >= faintest) & ((fresh[x] < faintest) | (gain > 2 * fresh[x])) ? time : born[x];
+            int missing = (dark[x] - old < faintest) & sure;
+            blank[x] = missing & at_rest ? time : blank[x];
+            before[x] |= (uint8_t)missing;
             now[x] = (uint8_t)darkness;
             fresh[x] = (uint8_t)gain;
         }
@@ -254,12 +252,10 @@ PP_WIDE static void describe_tile(pp_page *page, pp_tile *tile, size_t at, bool 
     for (int y = 0; y < PP_TILE; y++) {
         const uint8_t *row = page->now.pixels + at + y * stride,
                       *below = y + 1 < PP_TILE ? row + stride : row;
-        uint8_t next[PP_TILE];
-        memcpy(next, row + 1, PP_TILE - 1);
-        next[PP_TILE - 1] = row[PP_TILE - 1];
+
 #pragma GCC unroll 1
         for (int x = 0; x < PP_TILE; x++) {
-            int16_t dx = (int16_t)(next[x] - row[x]), dy = (int16_t)(below[x] - row[x]);
+            int16_t dx = (int16_t)(row[x + 1] - row[x]), dy = (int16_t)(below[x] - row[x]);
             xx += dx * dx;
             xy += dx * dy;
             yy += dy * dy;

@@ -6,9 +6,9 @@
 #include "video/frame.h"
 #include "vision/geometry.h"
 
-/* Has the compiler vectorise a function twice, and the loader pick the version that the processor runs. */
+/* Has the compiler vectorise a function for each width of vector, and the loader pick the one to run. */
 #if PP_X86 && !defined(__clang__)
-#define PP_WIDE __attribute__((target_clones("avx2", "default")))
+#define PP_WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
 #define PP_WIDE
 #endif

@@ -115,7 +115,7 @@ static void search(const pp_pursuit *pursuit, const pp_scene *scene, pp_placemen
     int count = glance(&pursuit->tip, scene, expected.origin, reach, recency, peaks, PEAKS);
     for (int i = 0; i < count && best->score < sure_score; i++) {
         examine(&pursuit->tip, scene, expected, peaks[i], false, best);
-        if (best->score < sure_score)
+        if (best->score < sure_score && (i == 0 || peaks[i].score > 0.8F * peaks[0].score))
             examine_blurred(pursuit, scene, expected, peaks[i].shift, best);
     }
 }
@@ -201,7 +201,10 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, pp_scene *scene, bool keenly)
     int reach = (int)PP_CLAMP(doubt / (float)scene->factor, LEAST_REACH, (float)widest) | 7;
 
     finding best = {.score = 0, .worth = 0};
-    if (!fresh || !is_as_predicted(pursuit, scene, pp_kalman_position(&predicted), &best))
+    if (fresh && !is_as_predicted(pursuit, scene, pp_kalman_position(&predicted), &best) &&
+        pursuit->surprise < 8)
+        search(pursuit, scene, expected, LEAST_REACH, 0.6F, &best);
+    if (best.score < sure_score)
         search(pursuit, scene, expected, reach, 0.6F, &best);
 
     if (keenly && best.score < regained_score && scene->time - pursuit->sure_time < longest_guess)

@@ -36,7 +36,8 @@ def main() -> None:
     for when, image in frames(sys.argv[1]):
         if template is not None:
             start = time.process_time()
-            cv2.minMaxLoc(cv2.matchTemplate(around(image, *tip, HALF + REACH), template, cv2.TM_CCOEFF_NORMED))
+            window = around(image, *tip, HALF + REACH)
+            cv2.minMaxLoc(cv2.matchTemplate(window, template, cv2.TM_CCOEFF_NORMED))
             seconds += time.process_time() - start
             searched += 1
         if when in truth:
