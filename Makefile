@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 CFLAGS ?= -O3 -g
 
 # Every tool is offered every library, and --as-needed keeps those that it calls.
-PACKAGES := libavformat libavfilter libavcodec libswscale libavutil libv4l2 libv4lconvert \
+PACKAGES := libavformat libavcodec libswscale libavutil libv4l2 \
 	cairo libpng expat jansson gsl zlib
 PP_CPPFLAGS := -Icommon -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DPP_VERSION='"$(VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
