@@ -158,9 +158,23 @@ static float weight_of(const pp_step *step, const pp_scene *scene)
     return length < 0.4F * scene->unit ? 0 : (step->inherited ? 0.5F : 1) * fminf(length, 12 * scene->unit);
 }
 
+/* A view that comes too soon may be of the blank paper beside a pen that has yet to move on. */
+bool pp_track_is_uncovered(const pp_track *track, const pp_step *step, const pp_page *page)
+{
+    /* Half a view would pull the offset toward the side that is seen. */
+    float reach = 0.3F * (float)track->reach;
+    const pp_spot around[] = {{0, 0}, {reach, 0}, {-reach, 0}, {0, reach}, {0, -reach}};
+    for (size_t i = 0; i < PP_COUNT(around); i++)
+        if (pp_page_view(page, pp_spot_add(pp_spot_add(step->spot, track->offset), around[i]),
+                         step->time + 0.1) < (i ? PP_GLIMPSED : PP_WELL_SEEN))
+            return false;
+    return true;
+}
+
 static void cast_vote(pp_track *track, const pp_step *step, const pp_scene *scene, const pp_page *page)
 {
-    float weight = weight_of(step, scene);
+    /* A spot that was only glimpsed may show the pen itself. */
+    float weight = weight_of(step, scene) * (pp_track_is_uncovered(track, step, page) ? 1 : 0.25F);
     add_ink(page, step->spot, track->reach, slack_of(step, scene), step->time, weight, track->votes);
 }
 
@@ -264,19 +278,6 @@ void pp_track_confirm_shape(pp_track *track, const pp_scene *scene, pp_spot plac
     track->offset = track->hint;
     if (pp_spot_length(track->offset) > 0.3F * (float)track->reach)
         recentre(track, scene);
-}
-
-/* A view that comes too soon may be of the blank paper beside a pen that has yet to move on. */
-bool pp_track_is_uncovered(const pp_track *track, const pp_step *step, const pp_page *page)
-{
-    /* Half a view would pull the offset toward the side that is seen. */
-    float reach = 0.3F * (float)track->reach;
-    const pp_spot around[] = {{0, 0}, {reach, 0}, {-reach, 0}, {0, reach}, {0, -reach}};
-    for (size_t i = 0; i < PP_COUNT(around); i++)
-        if (pp_page_view(page, pp_spot_add(pp_spot_add(step->spot, track->offset), around[i]),
-                         step->time + 0.1) < (i ? PP_GLIMPSED : PP_WELL_SEEN))
-            return false;
-    return true;
 }
 
 static bool is_ripe(const pp_track *track, const pp_step *step, const pp_page *page, double due_time)

@@ -3,25 +3,27 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 video=${DATA:-}/video
-"$here/../need" python3-opencv hyperfine time ffmpeg
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+"$here/../need" python3-opencv time ffmpeg
+# shellcheck source=scripts/bench/timing.bash
+. "$here/timing.bash"
 
-# measure cpu|wall COMMAND: the mean seconds of several runs.
-measure() {
-    hyperfine --warmup 1 --runs 8 --export-csv "$work/times.csv" "$2" >/dev/null 2>&1
-    awk -F, -v kind="$1" 'END { print kind == "cpu" ? $(NF - 3) + $(NF - 2) : $(NF - 4) }' "$work/times.csv"
+pipeline() {
+    penscan "$1" | pentrack | penink | pensegment
 }
 
-# peak MINUTES SIZE: the megabytes that pentrack needs for so much writing, a new sheet every 20 s or so.
+decode() {
+    ffmpeg -nostdin -v error -i "$1" -an -f yuv4mpegpipe - | cat
+}
+
+# peak MINUTES SIZE: the megabytes that pentrack needs for so much writing.
 peak() {
     for _ in $(seq $((8 * $1))); do cat "$here/../../testdata/note.pen"; done |
         pensynth --grey --size "$2" | /usr/bin/time -f %M -o "$work/peak" pentrack --summary 2>"$work/summary" >/dev/null
     echo "pentrack at $2, $(sed 's/.* frames in \([0-9]*\).*/\1/' "$work/summary") s of video: $(($(cat "$work/peak") / 1024)) MB"
 }
 peak 1 1920x1080
-peak 1 640x480
-peak 10 640x480
+peak 1 640x360
+peak 10 640x360
 
 if [[ ! -d $video ]]; then
     echo "skipping tracking: $video is absent; set DATA" >&2
@@ -33,8 +35,8 @@ for clip in "$video"/composite/*.mp4; do
     penscan --grey "$clip" >"$work/grey.y4m"
     frames=$(grep -ac 'FRAME XT=' "$work/grey.y4m")
     frame_bytes=$(($(stat -c %s "$work/colour.y4m") / frames))
-    echo "$(basename "$clip" .mp4) $frames $(measure cpu "pentrack $work/colour.y4m")" \
-        "$(measure cpu "dd if=$work/colour.y4m of=/dev/null bs=$frame_bytes")" \
+    echo "$(basename "$clip" .mp4) $frames $(mean_seconds 10 pentrack "$work/colour.y4m")" \
+        "$(mean_seconds 10 dd if="$work/colour.y4m" bs=$frame_bytes status=none)" \
         "$(/usr/bin/python3 "$here/tracking_peer.py" "$work/grey.y4m" "${clip%.mp4}.truth")"
 done | awk 'function show(name, ours, peer) {
         printf "%-16s pentrack %.3f ms a frame beyond reading, matchTemplate %.3f ms: %.2f times as fast\n", name, 1000 * ours, 1000 * peer, peer / ours }
@@ -42,6 +44,5 @@ done | awk 'function show(name, ours, peer) {
     END { show("all", ours / frames, peer / searched) }'
 
 clip=$video/real/li.mp4
-awk -v ours="$(measure wall "penscan '$clip' | pentrack | penink | pensegment")" \
-    -v peer="$(measure wall "ffmpeg -i '$clip' -an -f yuv4mpegpipe - | cat >/dev/null")" \
+awk -v ours="$(CLOCK=%3R mean_seconds 8 pipeline "$clip")" -v peer="$(CLOCK=%3R mean_seconds 8 decode "$clip")" \
     'BEGIN { printf "li.mp4: the pipeline takes %.3f s, ffmpeg alone %.3f s: %.2f times as long\n", ours, peer, ours / peer }'
