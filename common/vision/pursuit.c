@@ -153,7 +153,10 @@ static bool is_as_predicted(const pp_pursuit *pursuit, const pp_scene *scene, pp
 {
     if (pursuit->surprise > 1)
         return false;
-    pp_tip_align(&pursuit->tip, scene, (pp_placement){predicted, pursuit->pose.axis}, &found->sighting);
+    /* For a pen at rest, the prediction only magnifies the noise. */
+    bool rests = pp_spot_distance(predicted, pursuit->pose.origin) < 0.2F * pp_tip_step(scene);
+    pp_tip_align(&pursuit->tip, scene, rests ? pursuit->pose : (pp_placement){predicted, pursuit->pose.axis},
+                 &found->sighting);
     bool good = found->sighting.match > fmaxf(0.85F, pursuit->usual_match - 0.03F) &&
                 pp_is_inside(&scene->fine, found->sighting.pose.origin, 0);
     found->score = found->worth = good ? found->sighting.match : 0;

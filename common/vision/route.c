@@ -90,7 +90,9 @@ static void assign(pp_route *route, pp_moment *moment, const pp_pool *pool, cons
     if (!step)
         return;
     /* An offset that changed with every vote would show as steps in the path. */
-    if (track != route->track || pp_spot_distance(track->offset, route->offset) > 0.25F * scene->unit)
+    bool moves = pp_spot_length(step->stride) > 0.4F * scene->unit;
+    if (track != route->track ||
+        (moves && pp_spot_distance(track->offset, route->offset) > 0.25F * scene->unit))
         route->offset = track->offset;
     route->track = track;
     if (track->usual_ink > 0)
