@@ -16,8 +16,8 @@ static const double patience_seconds = 0.3, resting_seconds = 0.5, trial_seconds
 
 void pp_pool_free(pp_pool *pool)
 {
-    FOR_EACH_TRACK(track, pool)
-    pp_track_free(track);
+    FOR_EACH_TRACK (track, pool)
+        pp_track_free(track);
 }
 
 float pp_track_claim(const pp_track *track, const pp_scene *scene, double time)
@@ -38,27 +38,33 @@ static void end_track(pp_pool *pool, pp_track *track)
         pool->leader = NULL;
 }
 
-/* A free slot, or else the ended track that promises least. */
-static pp_track *take_slot(pp_pool *pool)
+static float worth_keeping(const pp_track *track)
+{
+    return track->merit + track->likeness * (float)track->count + (track->pursuit ? 1e6F : 0);
+}
+
+/* A free slot, or else that of the track that has ended, or is lost, and promises least. */
+static pp_track *take_slot(pp_pool *pool, const pp_scene *scene)
 {
     pp_track *slot = NULL;
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         if (!track->votes)
             return track;
-        if (!track->pursuit && (!slot || track->merit + track->likeness * (float)track->count <
-                                             slot->merit + slot->likeness * (float)slot->count))
+        bool spare = !track->pursuit || (!is_kept(track) && !pp_track_is_seen(track, scene));
+        if (spare && (!slot || worth_keeping(track) < worth_keeping(slot)))
             slot = track;
     }
-    if (slot)
+    if (slot) {
+        end_track(pool, slot);
         pp_track_free(slot);
+    }
     return slot;
 }
 
 static pp_track *start_track(pp_pool *pool, const pp_scene *scene, pp_placement pose, float likeness,
                              pp_error *error)
 {
-    pp_track *track = take_slot(pool);
+    pp_track *track = take_slot(pool, scene);
     if (!track)
         pp_error_set(error, "too many pens are being followed");
     if (!track || !pp_track_start(track, scene, pose, error))
@@ -128,8 +134,7 @@ static void choose_leader(pp_pool *pool, const pp_scene *scene)
     const pp_track *former = pool->leader;
     float best = 0;
     pool->leader = NULL;
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         if (!track->pursuit)
             continue;
         float claim = (is_kept(track) ? pp_track_claim(track, scene, scene->time - 0.5)
@@ -157,11 +162,10 @@ static bool place_candidate(pp_pool *pool, const pp_scene *scene, pp_candidate c
     int followed = 0;
     float best_likeness = 0;
     pp_fit_cone(&scene->fine, cone_length(scene), &candidate.pose);
-    FOR_EACH_TRACK(track, pool)
-    if (track->pursuit && (is_kept(track) || track == pool->leader))
-        pp_pursuit_regain(track->pursuit, scene, candidate.pose.origin);
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool)
+        if (track->pursuit && (is_kept(track) || track == pool->leader))
+            pp_pursuit_regain(track->pursuit, scene, candidate.pose.origin);
+    FOR_EACH_TRACK (track, pool) {
         if (!pp_track_is_seen(track, scene))
             continue;
         if (pp_spot_distance(ballpoint(track), candidate.pose.origin) < 0.8F * (float)track->reach) {
@@ -187,9 +191,9 @@ static bool search(pp_pool *pool, pp_scene *scene, pp_error *error)
 {
     pp_candidate candidates[CANDIDATES];
     int count = pp_find_tips(scene, candidates, CANDIDATES);
-    FOR_EACH_TRACK(track, pool)
-    if (count && pp_track_is_seen(track, scene))
-        track->likeness *= 0.8F;
+    FOR_EACH_TRACK (track, pool)
+        if (count && pp_track_is_seen(track, scene))
+            track->likeness *= 0.8F;
     for (int i = 0; i < count; i++)
         if (!place_candidate(pool, scene, candidates[i], error))
             return false;
@@ -198,12 +202,12 @@ static bool search(pp_pool *pool, pp_scene *scene, pp_error *error)
 
 static bool has_stronger_twin(const pp_pool *pool, const pp_track *track, const pp_scene *scene)
 {
-    FOR_EACH_TRACK(other, pool)
-    if (other != track && pp_track_is_seen(other, scene) &&
-        pp_spot_distance(ballpoint(other), ballpoint(track)) < 0.3F * (float)track->reach &&
-        is_kept(other) >= is_kept(track) &&
-        pp_track_claim(other, scene, scene->time) >= pp_track_claim(track, scene, scene->time))
-        return true;
+    FOR_EACH_TRACK (other, pool)
+        if (other != track && pp_track_is_seen(other, scene) &&
+            pp_spot_distance(ballpoint(other), ballpoint(track)) < 0.3F * (float)track->reach &&
+            is_kept(other) >= is_kept(track) &&
+            pp_track_claim(other, scene, scene->time) >= pp_track_claim(track, scene, scene->time))
+            return true;
     return false;
 }
 
@@ -227,8 +231,7 @@ static void weed(pp_pool *pool, const pp_scene *scene)
 {
     pp_track *stalest = NULL;
     int known = 0;
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         bool twinned = pp_track_is_seen(track, scene) && has_stronger_twin(pool, track, scene);
         track->twinned_frames = twinned ? track->twinned_frames + 1 : 0;
         if (track->pursuit && is_hopeless(pool, track, scene))
@@ -244,11 +247,11 @@ static void weed(pp_pool *pool, const pp_scene *scene)
 
 bool pp_pool_follow(pp_pool *pool, pp_scene *scene, pp_error *error)
 {
-    FOR_EACH_TRACK(track, pool)
-    if (track->pursuit && !pp_track_is_seen(track, scene) &&
-        scene->time - track->pursuit->seen_time <= patience_seconds)
-        pp_pursuit_follow(track->pursuit, scene,
-                          track == pool->leader || is_kept(track) || track->likeness > 0.3F);
+    FOR_EACH_TRACK (track, pool)
+        if (track->pursuit && !pp_track_is_seen(track, scene) &&
+            scene->time - track->pursuit->seen_time <= patience_seconds)
+            pp_pursuit_follow(track->pursuit, scene,
+                              track == pool->leader || is_kept(track) || track->likeness > 0.3F);
     bool leader_lost = !pool->leader || !pp_track_is_seen(pool->leader, scene);
     if (scene->changed > 0 &&
         (leader_lost || (scene->tick && (!is_settled(pool, scene) || scene->ticks % 8 == 0))) &&
@@ -265,8 +268,7 @@ static bool inherit(pp_pool *pool, pp_track *track, const pp_scene *scene, pp_pa
 {
     const pp_track *parent = NULL;
     float least = 0.3F;
-    FOR_EACH_TRACK(other, pool)
-    {
+    FOR_EACH_TRACK (other, pool) {
         float discord = other->count && other->steps[0].time < track->steps[0].time
                             ? pp_track_discord(track, other, scene)
                             : INFINITY;
@@ -280,11 +282,10 @@ static bool inherit(pp_pool *pool, pp_track *track, const pp_scene *scene, pp_pa
 
 bool pp_pool_add_steps(pp_pool *pool, const pp_scene *scene, pp_page *page, pp_error *error)
 {
-    FOR_EACH_TRACK(track, pool)
-    if (pp_track_is_seen(track, scene) && !pp_track_add_step(track, scene, page, error))
-        return false;
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool)
+        if (pp_track_is_seen(track, scene) && !pp_track_add_step(track, scene, page, error))
+            return false;
+    FOR_EACH_TRACK (track, pool) {
         if (track->has_inherited || !track->count || track->travel < 0.05F * scene->size ||
             scene->time - track->start < trial_seconds)
             continue;
@@ -297,8 +298,7 @@ bool pp_pool_add_steps(pp_pool *pool, const pp_scene *scene, pp_page *page, pp_e
 
 void pp_pool_vote(pp_pool *pool, const pp_scene *scene, const pp_page *page, double due_time)
 {
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         if (track->count)
             pp_track_vote(track, scene, page, due_time);
         pool->has_written |= track->proven;
@@ -307,8 +307,7 @@ void pp_pool_vote(pp_pool *pool, const pp_scene *scene, const pp_page *page, dou
 
 void pp_pool_forget(pp_pool *pool, double before)
 {
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         pp_track_forget(track, before);
         if (!track->pursuit && !track->count)
             pp_track_free(track);
@@ -318,9 +317,9 @@ void pp_pool_forget(pp_pool *pool, double before)
 double pp_pool_last_writing(const pp_pool *pool, const pp_scene *scene)
 {
     double last = -INFINITY;
-    FOR_EACH_TRACK(track, pool)
-    if (track->writes)
-        last = fmax(last, pp_track_last_writing(track, scene));
+    FOR_EACH_TRACK (track, pool)
+        if (track->writes)
+            last = fmax(last, pp_track_last_writing(track, scene));
     return last;
 }
 
@@ -328,8 +327,7 @@ pp_pens pp_pool_pens(const pp_pool *pool, const pp_scene *scene)
 {
     pp_pens pens = {.count = 0};
     float best_likeness = 0.15F;
-    FOR_EACH_TRACK(track, pool)
-    {
+    FOR_EACH_TRACK (track, pool) {
         if (!track->pursuit || scene->time - track->pursuit->seen_time > patience_seconds / 2)
             continue;
         pp_placement pen = {ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};

@@ -35,9 +35,10 @@ double pp_route_waiting_time(const pp_route *route, const pp_scene *scene)
 static bool spans(const pp_track *track, double time)
 {
     size_t index = pp_track_find(track, time);
-    const pp_step *next = track->steps + index;
-    return index < track->count &&
-           (next->time == time || (index > 0 && next->time - next[-1].time <= longest_gap));
+    if (index == track->count)
+        return false;
+    const pp_step *next = &track->steps[index];
+    return (next->time == time || (index > 0 && next->time - next[-1].time <= longest_gap));
 }
 
 /* Before anything has written, the shape of a tip has to do. */
@@ -296,10 +297,9 @@ static bool settle_run(pp_route *route, size_t first, size_t end, size_t limit, 
          good && i < nodes.count && nodes.items[i].time <= route->moments[last].time; i++) {
         const pp_node *node = &nodes.items[i];
         bool lifted = i == 0 || (closes && i + 1 == nodes.count);
+        bool inked = !lifted && node->down && node->ink > 0.5F && i + 1 < nodes.count;
         if (lifted || deserves_row(node, i))
-            good = give_row(route, node, lifted, error) &&
-                   (lifted || !(node->ink > 0.5F && node->down) || i + 1 == nodes.count ||
-                    give_detour(route, &path, node, error));
+            good = give_row(route, node, lifted, error) && (!inked || give_detour(route, &path, node, error));
         route->last = *node;
         pp_drawn_ink_add(&route->drawn, node);
     }
@@ -341,12 +341,13 @@ bool pp_route_settle(pp_route *route, const pp_pool *pool, const pp_scene *scene
     while (route->settled < route->count) {
         const pp_moment *moments = route->moments;
         double start = moments[route->settled].time;
+        /* Frames that fall due after a long wait leave in batches too, a little early. */
+        double forced_time = start <= due_time && due_time < scene->time - least_wait
+                                 ? fmax(due_time, start + least_batch / 2)
+                                 : due_time;
         size_t limit = route->settled, before = route->settled;
         while (limit < route->count && moments[limit].time - start < largest_batch &&
-               (moments[limit].time <= due_time ||
-                (start <= due_time && moments[limit].time - start < least_batch / 2 &&
-                 due_time < scene->time - least_wait) ||
-                is_ready(pool, scene, page, moments[limit].time)))
+               (moments[limit].time <= forced_time || is_ready(pool, scene, page, moments[limit].time)))
             limit++;
         if (limit == before || (start > due_time && moments[limit - 1].time - start < least_batch))
             break;
