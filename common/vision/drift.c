@@ -3,7 +3,14 @@
 #include "base/memory.h"
 #include "vision/correlate.h"
 
-enum { ANCHORS = 10, QUICK_ANCHORS = 3, ANCHOR_LIGHT = 62, INK_CHECK_LIGHT = 80, PATIENCE_TICKS = 8 };
+enum {
+    ANCHORS = 10,
+    QUICK_ANCHORS = 3,
+    ANCHOR_LIGHT = 62,
+    INK_CHECK_LIGHT = 80,
+    PATIENCE_TICKS = 8,
+    INKLESS_TICKS = 6
+};
 
 static const float least_match = 0.65F, still_shift = 0.3F;
 
@@ -227,23 +234,22 @@ static bool realign(survey *s, bool search_widely)
     return false;
 }
 
-static bool has_lost_its_ink(survey *s)
+/* The share of the most inked tiles that are plainly without their ink now. */
+static float share_of_ink_gone(survey *s)
 {
     choose(s, worth_as_ink, INK_CHECK_LIGHT);
-    for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
-        pp_image dark = pp_page_darkness(s->page, s->scene, a->left, a->top, PP_TILE);
-        int darkness = 0;
-        for (int y = 0; y < PP_TILE; y++)
-            for (int x = 0; x < PP_TILE; x++)
-                darkness += pp_image_row(&dark, y)[x];
-        if (darkness > a->tile->darkness - a->tile->ink / 2 && match(s, &s->anchors[a - s->anchors], 3))
-            return false;
+    int gone = 0;
+    for (anchor *a = s->anchors; a < s->anchors + s->count; a++) {
+        bool present = match(s, a, 3);
+        if (present && a == s->anchors + 1 && !gone)
+            return 0;
+        gone += !present;
     }
-    return s->count >= 3;
+    return s->count >= 3 ? (float)gone / (float)s->count : 0;
 }
 
 /* A camera that pans along a page leaves ink behind slowly; a sheet that is taken away takes all at once. */
-static bool has_ink_left_the_view(pp_drift *drift, const survey *s)
+static bool has_ink_vanished(pp_drift *drift, survey *s)
 {
     const pp_page *page = s->page;
     float ink = 0;
@@ -253,8 +259,8 @@ static bool has_ink_left_the_view(pp_drift *drift, const survey *s)
             pp_is_inside(&s->scene->fine, pp_place(page->to_frame, middle_of(&tile)), 0))
             ink += worth_as_ink(page, &page->tiles[i]);
     }
-    drift->ink_in_view = fmaxf(ink, 0.97F * drift->ink_in_view);
-    return ink < 0.2F * drift->ink_in_view;
+    drift->ink_in_view = fmaxf(ink, (drift->inkless_ticks ? 1 : 0.97F) * drift->ink_in_view);
+    return ink * (1 - share_of_ink_gone(s)) < 0.3F * drift->ink_in_view;
 }
 
 void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, const pp_pens *pens,
@@ -286,10 +292,10 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
     for (int i = 0; i < s.count; i++)
         strong += is_strong(page, &s.anchors[i]);
     drift->doubtful_ticks = found || strong < 3 ? 0 : drift->doubtful_ticks + 1;
-    if (drift->inkless_ticks || drift->doubtful_ticks || scene->ticks % 4 == 0)
+    if (drift->inkless_ticks || drift->doubtful_ticks || moving || scene->ticks % 4 == 0)
         drift->inkless_ticks =
-            has_ink_left_the_view(drift, &s) || has_lost_its_ink(&s) ? drift->inkless_ticks + 1 : 0;
-    drift->state = drift->inkless_ticks >= PATIENCE_TICKS          ? PP_SHEET_NEW
+            has_ink_vanished(drift, &s) ? drift->inkless_ticks + 1 : drift->inkless_ticks / 2;
+    drift->state = drift->inkless_ticks >= INKLESS_TICKS           ? PP_SHEET_NEW
                    : drift->doubtful_ticks > PATIENCE_TICKS        ? PP_SHEET_LOST
                    : drift->doubtful_ticks || drift->inkless_ticks ? PP_SHEET_DOUBTFUL
                                                                    : PP_SHEET_KNOWN;
