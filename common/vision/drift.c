@@ -219,7 +219,8 @@ static bool realign(survey *s, bool search_widely)
             continue;
         /* What does not match now was something that passed over the sheet. */
         for (int i = 0; i < s->count; i++)
-            if (!s->anchors[i].matched && is_strong(s->page, &s->anchors[i]))
+            if (!s->anchors[i].matched && is_strong(s->page, &s->anchors[i]) &&
+                worth_as_ink(s->page, s->anchors[i].tile) == 0)
                 pp_page_distrust(s->page, s->anchors[i].left, s->anchors[i].top);
         pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
         if (pp_spot_length(move.origin) > still_shift ||
@@ -234,13 +235,24 @@ static bool realign(survey *s, bool search_widely)
     return false;
 }
 
+/* Print that is on both sheets would match without the ink. */
+static bool is_as_dark_as_inked(const survey *s, const anchor *a)
+{
+    pp_image dark = pp_page_darkness(s->page, s->scene, a->left, a->top, PP_TILE);
+    int darkness = 0;
+    for (int y = 0; y < PP_TILE; y++)
+        for (int x = 0; x < PP_TILE; x++)
+            darkness += pp_image_row(&dark, y)[x];
+    return darkness > a->tile->darkness - a->tile->ink / 2;
+}
+
 /* The share of the most inked tiles that are plainly without their ink now. */
 static float share_of_ink_gone(survey *s)
 {
     choose(s, worth_as_ink, INK_CHECK_LIGHT);
     int gone = 0;
     for (anchor *a = s->anchors; a < s->anchors + s->count; a++) {
-        bool present = match(s, a, 3);
+        bool present = is_as_dark_as_inked(s, a) && match(s, a, 3);
         if (present && a == s->anchors + 1 && !gone)
             return 0;
         gone += !present;
