@@ -145,6 +145,23 @@ static void the_sampling_of_a_line_does_not_matter(void **state)
     require(distance_of(&a, &b, (pp_matching){.method = PP_DPM}) > 1);
 }
 
+/* A damaged template can hold such values. They leave a diagonal with no parabola at all. */
+static void an_overflowing_cost_is_an_error(void **state)
+{
+    (void)state;
+    for (size_t trial = 0; trial < 40; trial++) {
+        shape one, other;
+        const pp_sequence *a = draw(&one, 20, trial % STYLES), *b = draw(&other, 30, trial % STYLES);
+        one.values[trial] = 1e300;
+        pp_matching how = {PP_CDPM, .exhaustive = trial % 3 == 0};
+        pp_path path = {0};
+        double distance;
+        require(!pp_match(a, b, &how, &distance, &path, &error));
+        require(strstr(error.message, "not a finite number"));
+        pp_path_free(&path);
+    }
+}
+
 typedef struct {
     const pp_grid *grid;
     int visits;
@@ -186,6 +203,7 @@ int main(void)
         cmocka_unit_test(a_fine_search_comes_close_but_never_below),
         cmocka_unit_test(it_is_symmetric_and_never_worse_than_dpm),
         cmocka_unit_test(the_sampling_of_a_line_does_not_matter),
+        cmocka_unit_test(an_overflowing_cost_is_an_error),
         cmocka_unit_test(the_forecast_is_the_same_in_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
