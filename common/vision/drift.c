@@ -163,13 +163,13 @@ static int find_consensus(const survey *s, pp_spot *shift)
 }
 
 /* A robust least-squares fit of the shift, growth and turn about the focus. */
-static pp_placement fit(const survey *s, pp_spot shift, pp_spot coasted)
+static pp_placement fit(const survey *s, pp_spot shift)
 {
     pp_placement move = {shift, {0, 0}};
     for (int round = 0; round < 3; round++) {
         double stiffness = 0.02 * s->scene->size * s->scene->size;
         double matrix[4][4] = {{0.15}, {0, 0.15}, {0, 0, stiffness}, {0, 0, 0, stiffness}},
-               vector[4] = {-0.15 * 0.5 * coasted.x, -0.15 * 0.5 * coasted.y};
+               vector[4] = {-0.15 * 0.5 * s->coasted.x, -0.15 * 0.5 * s->coasted.y};
         for (const anchor *a = s->anchors; a < s->anchors + s->count; a++) {
             pp_spot arm = pp_spot_sub(middle_of(a), s->focus);
             const float *slopes = a->tile->slopes;
@@ -222,7 +222,7 @@ static bool realign(survey *s, bool search_widely)
             if (!s->anchors[i].matched && is_strong(s->page, &s->anchors[i]) &&
                 worth_as_ink(s->page, s->anchors[i].tile) == 0)
                 pp_page_distrust(s->page, s->anchors[i].left, s->anchors[i].top);
-        pp_placement move = fit(s, shift, s->coasted), *to_frame = &s->page->to_frame;
+        pp_placement move = fit(s, shift), *to_frame = &s->page->to_frame;
         if (pp_spot_length(move.origin) > still_shift ||
             pp_spot_length(move.axis) * 0.1F * s->scene->size > still_shift) {
             pp_spot focus_in_frame = pp_place(*to_frame, pp_spot_add(s->focus, move.origin));
@@ -283,14 +283,10 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
         return;
     float step = (float)(scene->time - drift->time);
     drift->time = scene->time;
-    pp_spot before = pp_place(page->to_frame, focus);
-    page->to_frame.origin = pp_spot_add(page->to_frame.origin, pp_spot_scale(drift->velocity, step));
+    pp_spot before = pp_place(page->to_frame, focus), coasted = pp_spot_scale(drift->velocity, step);
+    page->to_frame.origin = pp_spot_add(page->to_frame.origin, coasted);
 
-    survey s = {.page = page,
-                .scene = scene,
-                .pens = pens,
-                .focus = focus,
-                .coasted = pp_spot_scale(drift->velocity, step)};
+    survey s = {.page = page, .scene = scene, .pens = pens, .focus = focus, .coasted = coasted};
     choose(&s, worth_as_anchor, ANCHOR_LIGHT);
     bool found = (!moving && is_at_rest(&s)) || realign(&s, scene->tick && drift->doubtful_ticks % 3 == 1);
     pp_spot moved = pp_spot_sub(pp_place(page->to_frame, focus), before);
