@@ -58,22 +58,36 @@ wait_until() {
     refused 'cut short' penconv out
 }
 
-@test "a record is passed on at once, and a kill after it fails the next tool" {
-    start_live
-    wait_until 'grep -q "^#end" out'
-    kill "$live"
-    wait "$live" || true
-    refused 'cut short' penconv out
+@test "a record is passed on at once, and any kill after it fails the next tool" {
+    mkfifo in piped
+    for signal in TERM KILL; do
+        for form in --no-stage --binary; do
+            tee out <piped 3>&- | penconv >/dev/null 2>message 3>&- &
+            next=$!
+            penconv $form <in >piped 3>&- &
+            live=$!
+            exec 4>in
+            cat "$TESTDATA/ada-1.pen" >&4
+            wait_until 'grep -qa "#end" out'
+            kill -$signal $live
+            status=0
+            wait $next || status=$?
+            exec 4>&-
+            [ $status -eq 2 ]
+            grep -q 'cut short' message
+            rm out
+        done
+    done
 }
 
-@test "a kill that cannot be caught, between two files, fails the next tool" {
-    local files=()
-    for _ in $(seq 40); do files+=("$TESTDATA/ada-1.pen"); done
-    mkfifo never
-    penconv "${files[@]}" never >out 3>&- &
-    wait_until '[ -s out ]'
-    kill -KILL $!
-    wait $! || true
+@test "a kill by name between two files leaves a file that is refused" {
+    ln -s "$(command -v penconv)" "conv$$"
+    mkfifo in
+    "./conv$$" "$TESTDATA/ada-1.pen" in >out 3>&- &
+    exec 4>in
+    wait_until 'grep -q "^#end" out'
+    pkill -KILL -x "conv$$"
+    wait_until '! penconv out >/dev/null 2>&1'
     refused 'cut short' penconv out
 }
 

@@ -1,7 +1,6 @@
 #include "cli.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "sentinel.h"
 
 enum { MAX_OUTPUTS = 8 };
 
@@ -37,15 +37,6 @@ static const pp_option shared_options[] = {
     {0},
 };
 
-/* Between two records, the output of a tool that is killed would pass for complete. */
-static void leave_record_open(void)
-{
-    static const char opening[] = "#penpipe 1\n";
-    struct pollfd output = {STDOUT_FILENO, .events = POLLOUT};
-    if (writer && !isatty(STDOUT_FILENO) && poll(&output, 1, 0) == 1 && output.revents == POLLOUT)
-        (void)!write(STDOUT_FILENO, opening, sizeof opening - 1);
-}
-
 static void on_signal(int number)
 {
     if (number == SIGINT && interrupts_to_outlive) {
@@ -55,7 +46,6 @@ static void on_signal(int number)
     for (int i = 0; i < MAX_OUTPUTS; i++)
         if (outputs[i].temporary)
             unlink(outputs[i].temporary);
-    leave_record_open();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -181,6 +171,7 @@ void cli_die(const char *format, ...)
     for (int i = 0; i < MAX_OUTPUTS; i++)
         pp_output_discard(&outputs[i]);
     fflush(stdout);
+    cli_sentinel_dismiss();
     _exit(CLI_ERROR); /* not exit(): other threads may still be at work */
 }
 
@@ -212,6 +203,7 @@ int cli_finish(void)
     if (writer && exit_status == CLI_ERROR)
         pp_writer_abandon(writer);
     flush_output(NULL);
+    cli_sentinel_dismiss();
     pp_writer_close(writer);
     writer = NULL;
     return exit_status;
@@ -263,8 +255,11 @@ pp_writer *cli_writer_on(FILE *stream)
 
 pp_writer *cli_writer(void)
 {
-    if (!writer)
+    if (!writer) {
+        pp_error error;
+        cli_check(isatty(STDOUT_FILENO) || cli_sentinel_post(&error), &error);
         writer = cli_writer_on(stdout);
+    }
     return writer;
 }
 
