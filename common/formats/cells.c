@@ -36,13 +36,15 @@ static size_t wide_space_length(const char *text, size_t size)
 static char *copy_cell(char *cell, const char *text, size_t size)
 {
     char *to = cell;
+    bool has_blanks = false;
     for (size_t i = 0; i < size; i++) {
         size_t space = (unsigned char)text[i] < 0x80 ? 0 : wide_space_length(text + i, size - i);
-        *to++ = space ? ' ' : text[i];
+        *to = space ? ' ' : text[i];
+        has_blanks |= (unsigned char)*to++ <= ' ';
         i += space ? space - 1 : 0;
     }
     *to = 0;
-    return pp_trim(cell);
+    return has_blanks ? pp_trim(cell) : cell;
 }
 
 static void on_cell(void *text, size_t size, void *context)
@@ -106,9 +108,25 @@ bool pp_scan_rows(const char *text, size_t size, char delimiter, pp_row_visitor 
     return good;
 }
 
+static size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (isdigit((unsigned char)text[count]))
+        count++;
+    return count;
+}
+
 static bool is_group(const char *text)
 {
-    return strspn(text, "0123456789") == 3;
+    return count_digits(text) == 3;
+}
+
+/* Whether the one mark of a number without its sign could also part the thousands. */
+static bool may_be_group(const char *digits, const char *mark)
+{
+    ptrdiff_t leading = mark - digits;
+    return *digits != '0' && leading >= 1 && leading <= 3 && is_group(mark + 1) && !mark[4] &&
+           digits + count_digits(digits) == mark;
 }
 
 static bool means_unknown(const char *cell)
@@ -130,20 +148,20 @@ static char find_mark(const char *digits)
         return 0;
     if (first != last)
         return *first != *last ? *last : *first == '.' ? ',' : '.';
-    size_t leading = strspn(digits, "0123456789");
-    bool may_group = digits + leading == first && leading >= 1 && leading <= 3 && *digits != '0' &&
-                     is_group(first + 1) && !first[4];
-    return may_group ? '?' : *first;
+    return may_be_group(digits, first) ? '?' : *first;
 }
 
 pp_cell_kind pp_cell_number(const char *cell, char mark, double *value, char *shown)
 {
     *shown = 0;
-    /* Most cells are plain, and only three decimals can be a group. */
-    const char *end = pp_scan_number(cell, value), *point = strchr(cell, '.');
-    if (end && !*end && !isnan(*value) && (!point || end - point != 4)) {
-        *shown = point ? '.' : 0;
-        return PP_CELL_NUMBER;
+    /* Most cells are plain. */
+    const char *end = pp_scan_number(cell, value);
+    if (end && !*end && !isnan(*value)) {
+        const char *point = memchr(cell, '.', (size_t)(end - cell));
+        bool open = point && may_be_group(cell + (*cell == '-' || *cell == '+'), point);
+        *shown = point && !open ? '.' : 0;
+        if (!open || mark == '.')
+            return PP_CELL_NUMBER;
     }
     *value = NAN;
     if (!isdigit((unsigned char)*cell) && means_unknown(cell))

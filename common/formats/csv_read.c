@@ -28,7 +28,8 @@ typedef struct {
     pp_csv_heading headings[PP_MAX_CELLS];
     size_t width;
     bool has_numbers[PP_MAX_CELLS], has_text[PP_MAX_CELLS], shows_point, shows_comma;
-    bool pressure_lifts, id_repeats; /* found by the survey of the rows */
+    bool may_hold_point, may_hold_comma; /* in a cell, by a search of the whole text */
+    bool pressure_lifts, id_repeats;     /* found by the survey of the rows */
     size_t row_count;
 
     int column_of[PP_MAX_CELLS], text_cell[PP_CSV_TEXT_COLUMNS];
@@ -117,6 +118,16 @@ static bool take_units(table *t, char **cells, size_t count)
     return true;
 }
 
+/* Whether no later row could change what the survey has found. */
+static bool survey_is_settled(const table *t)
+{
+    for (size_t i = 0; i < t->width; i++)
+        if (!t->has_numbers[i] && !is_text_cell(t, i))
+            return false;
+    return t->shows_point == t->may_hold_point && t->shows_comma == t->may_hold_comma &&
+           (t->pressure_lifts || t->pressure_cell < 0) && (t->id_repeats || t->text_cell[PP_CSV_ID] < 0);
+}
+
 /* What only the whole table can tell: the decimal mark, and what each column holds. */
 static pp_next survey_row(char **cells, size_t count, void *context, pp_error *error)
 {
@@ -141,7 +152,7 @@ static pp_next survey_row(char **cells, size_t count, void *context, pp_error *e
     }
     pp_next change = note_change(&t->names[PP_CSV_ID], cell_at(cells, count, t->text_cell[PP_CSV_ID]), error);
     t->id_repeats |= change == PP_END;
-    return change == PP_FAILED ? PP_FAILED : PP_ITEM;
+    return change == PP_FAILED ? PP_FAILED : survey_is_settled(t) ? PP_END : PP_ITEM;
 }
 
 /* Where both "t" and "time" head a column, the second is just another column. */
@@ -346,6 +357,8 @@ static bool read_table(table *t, const char *text, size_t size, pp_error *error)
     if (!t->heading_line)
         return pp_fail(error, "%s; start with a row such as t,x,y,pen",
                        size ? "no row names the columns x and y" : "the input is empty");
+    t->may_hold_point = strchr(text, '.');
+    t->may_hold_comma = strchr(text, ',') && (t->delimiter != ',' || strchr(text, '"'));
     if (!settle_names(t, error) || !pp_scan_rows(text, size, t->delimiter, survey_row, t, &t->line, error))
         return false;
     if (!t->row_count)

@@ -67,6 +67,15 @@ gives() {
     gives '#id a b|#columns t x y|0 1 2|0.5 1 2' a.csv
 }
 
+@test "the last row of a csv file may be the one that tells how to read it" {
+    printf 't;x;y\n0;1,200;3\n10;4;5\n20;6,5;7\n' >a.csv
+    gives '#id a|#columns t x y|0 1.2 3|0.01 4 5|0.02 6.5 7' a.csv
+    printf 't,x,y\n0,1.200,3\n10,4,5\n20,"6,5",7\n' >a.csv
+    gives '#id a|#columns t x y|0 1200 3|0.01 4 5|0.02 6.5 7' a.csv
+    printf 't,x,y,pressure\n0,1,2,0\n10,1,2,0\n20,1,2,9\n' >a.csv
+    gives '#id a|#columns t x y pen pressure|0 1 2 0 0|0.01 1 2 0 0|0.02 1 2 1 9' a.csv
+}
+
 @test "options settle what a csv file leaves open" {
     printf 'time;x;y\n0;1,200;3\n1;4;5\n' >a.csv
     gives '#id a|#columns t x y|0 1.2 3|0.001 4 5' --decimal comma --time-unit ms a.csv
