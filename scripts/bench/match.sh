@@ -1,15 +1,12 @@
 #!/bin/bash
 # sigmatch as a whole process on real signatures: against aeon, on two threads, in a band, and CDPM against DPM.
-# AEON_PYTHON names a Python that has aeon; otherwise micromamba, if present, makes one under build/.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=scripts/eval/sets.bash
 . "$here/../eval/sets.bash"
 manifest=$(signature_set svc) || exit 0
-python=${AEON_PYTHON:-$SETS/../aeon/bin/python}
-if [[ ! -x $python && -z ${AEON_PYTHON:-} ]] && command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$SETS/../aeon" -c conda-forge aeon >/dev/null
-fi
+# shellcheck source=scripts/bench/aeon.bash
+. "$here/aeon.bash"
 # shellcheck source=scripts/bench/timing.bash
 . "$(dirname "$0")/timing.bash"
 cd "$work"
@@ -41,10 +38,7 @@ against_aeon() {
     show "$1, without AVX2" '%6.0f Mcell/s' "$cells / $(PENPIPE_CPU=plain seconds 3 -j 1 -m dtw "$2" "$3")"
     ours=$(seconds 5 -j 1 -m dtw "$2" "$3")
     show "$1" '%6.0f Mcell/s' "$cells / $ours"
-    if [[ ! -x $python ]]; then
-        echo "skipping aeon: set AEON_PYTHON" >&2
-        return
-    fi
+    has_aeon || return 0
     read -r theirs difference < <(NUMBA_NUM_THREADS=1 "$python" "$here/match_peer.py" "$2" "$3" out.tsv)
     show "$1, aeon's matching alone" '%6.0f Mcell/s: %.1f times as long; differs by %.1e' \
         "$cells / $theirs, $theirs / $ours, $difference"

@@ -2,7 +2,7 @@
 # Throughput of trajectories and of the foreign formats through penconv, and every tool's start-up.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
-"$root/scripts/need" hyperfine
+"$root/scripts/need" hyperfine miller python3-pandas
 # shellcheck source=scripts/bench/timing.bash
 . "$(dirname "$0")/timing.bash"
 cd "$work"
@@ -45,6 +45,12 @@ for format in csv inkml iso signature-pad svc unipen; do
     printf '%-34s %6d %8d\n' $format "$(speed foreign "penconv --binary --from $format foreign")" \
         "$(speed foreign "penconv --to $format long.pen")"
 done
+
+penconv -o long.csv long.pen
+printf '\nMB/s, that CSV to rows of text\n'
+printf '%-34s %6d\n' penconv "$(speed long.csv 'penconv long.csv')" \
+    Miller "$(speed long.csv 'mlr --icsv --onidx cat long.csv')" \
+    'pandas, in memory' "$(/usr/bin/python3 "$root/scripts/bench/streams_peer.py" long.csv)"
 
 printf '\nStart-up (--version), ms of CPU time\n'
 for tool in $(basename -s .c "$root"/tools/*.c); do
