@@ -13,7 +13,14 @@
 #define PP_AVX2
 #endif
 
-/* For a loop that is written once and compiled into both a plain and a PP_AVX2 caller. */
+/* Has the compiler vectorise a function for each width of vector, and the loader pick the one to run. */
+#if PP_X86 && !defined(__clang__)
+#define PP_WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define PP_WIDE
+#endif
+
+/* For a loop that is written once and compiled into callers with different instructions. */
 #define PP_INLINE static inline __attribute__((always_inline))
 
 /* False when the environment has PENPIPE_CPU=plain. */

@@ -3,12 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "base/stats.h"
 
 static const double reach_in_sigmas = 3.5;
 
-bool pp_smooth(double *values, size_t length, double sigma, pp_error *error)
+PP_WIDE bool pp_smooth(double *values, size_t length, double sigma, pp_error *error)
 {
     if (length < 3 || !(sigma > 0))
         return true;
@@ -44,12 +45,20 @@ bool pp_curve_smooth(pp_curve *curve, double sigma, pp_error *error)
 
 void pp_derivative(const double *values, const double *t, size_t length, double *result)
 {
-    double before = length ? values[0] : 0;
-    for (size_t i = 0; i < length; i++) {
-        size_t low = i - (i > 0), high = i + (i + 1 < length);
-        double span = t ? t[high] - t[low] : (double)(high - low), change = values[high] - before;
+    if (length == 0)
+        return;
+    size_t last = length - 1;
+    double before = values[0], final = values[last] - values[last - (last > 0)];
+    for (size_t i = 0; i < last; i++) {
+        double change = values[i + 1] - before;
         before = values[i];
-        result[i] = span > 0 ? change / span : 0;
+        result[i] = i ? change / 2 : change;
+    }
+    result[last] = final;
+    for (size_t i = 0; t && i < length; i++) {
+        size_t low = i - (i > 0), high = i + (i < last);
+        double span = t[high] - t[low];
+        result[i] = span > 0 ? result[i] * (double)(high - low) / span : 0;
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "curve/filter.h"
 #include "curve/pose.h"
@@ -71,7 +72,7 @@ bool pp_imprint_of(pp_imprint *imprint, const pp_record *record, pp_error *error
 
 typedef double series[POINTS];
 
-static double product(const series weights, const series one, const series other)
+PP_INLINE double product(const series weights, const series one, const series other)
 {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -81,7 +82,7 @@ static double product(const series weights, const series one, const series other
 }
 
 /* Takes from each later series what each of the first `bases` explains. */
-static void orthogonalise(const series weights, series *all, size_t bases, size_t count)
+PP_INLINE void orthogonalise(const series weights, series *all, size_t bases, size_t count)
 {
     for (size_t base = 0; base < bases; base++) {
         double norm = product(weights, all[base], all[base]) + 1e-9;
@@ -93,20 +94,20 @@ static void orthogonalise(const series weights, series *all, size_t bases, size_
     }
 }
 
-static double value_at(const float *values, double place)
+PP_INLINE double value_at(const float *values, double place)
 {
     place = PP_CLAMP(place, 0, POINTS - 1.001);
-    size_t i = (size_t)place;
-    return values[i] + (place - (double)i) * (values[i + 1] - values[i]);
+    int i = (int)place;
+    return values[i] + (place - i) * (values[i + 1] - values[i]);
 }
 
 /* One Gauss-Newton step on the delays of the two ends. Returns the distance before it. */
-static double fit_delays(const pp_imprint *suspect, const pp_imprint *original, double delays[2])
+PP_WIDE static double fit_delays(const pp_imprint *suspect, const pp_imprint *original, double delays[2])
 {
     enum { ONES, SUSPECT, TARGET = SUSPECT + 2, EARLY = TARGET + 2, LATE = EARLY + 2, SERIES = LATE + 2 };
     series weights, all[SERIES];
-    for (size_t i = 0; i < POINTS; i++) {
-        double late = (double)i / (POINTS - 1), place = (double)i + delays[0] * (1 - late) + delays[1] * late;
+    for (int i = 0; i < POINTS; i++) {
+        double late = (double)i / (POINTS - 1), place = i + delays[0] * (1 - late) + delays[1] * late;
         bool inside = i >= MARGIN && i < POINTS - MARGIN && place >= MARGIN && place < POINTS - MARGIN;
         double contact = value_at(original->values + CONTACT, place) * suspect->values[CONTACT + i];
         weights[i] = inside ? contact * contact : 0;

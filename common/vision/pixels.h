@@ -6,13 +6,6 @@
 #include "video/frame.h"
 #include "vision/geometry.h"
 
-/* Has the compiler vectorise a function for each width of vector, and the loader pick the one to run. */
-#if PP_X86 && !defined(__clang__)
-#define PP_WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
-#else
-#define PP_WIDE
-#endif
-
 /* Each pixel of `to` is the mean of a square of `factor` pixels a side, at most 16. */
 void pp_shrink(const pp_image *from, int factor, pp_image *to);
 
