@@ -177,7 +177,7 @@ static bool renew_page(pp_capture *capture, pp_error *error)
         (is_new && capture->take.has_ink && !pp_take_close(&capture->take, NULL, error)))
         return false;
     pp_page_clear(&capture->page);
-    capture->drift = (pp_drift){.time = capture->scene.time};
+    capture->drift = (pp_drift){.time = capture->scene.time, .start = capture->scene.time};
     if (is_new) {
         capture->page.to_frame = (pp_placement){pp_spot_scale(capture->page.margin, -1), {1, 0}};
         capture->has_sheet &= !isnan(capture->settings.corners[0]);

@@ -69,6 +69,6 @@ const char *pp_diagnosis_cause(const pp_diagnosis *diagnosis)
     if ((double)diagnosis->tip_looks > 0.4 * moving_looks)
         return "no ink found: something like a pen moves, but no line appears; use a darker pen, or move the "
                "camera closer";
-    return "no pen found: the tip may be too far away or hidden; move the camera closer, so that it sees the "
-           "tip and the line";
+    return "no pen found: the tip may be too far away, hidden or lost in dense print; move the camera "
+           "closer, so that it sees the tip and the line";
 }

@@ -235,15 +235,21 @@ static bool realign(survey *s, bool search_widely)
     return false;
 }
 
-/* Print that is on both sheets would match without the ink. */
-static bool is_as_dark_as_inked(const survey *s, const anchor *a)
+/* Compares sums of darkness, not pictures: a pad that bends under the hand moves its ink, but keeps it. */
+static bool still_has_ink(const survey *s, const anchor *a)
 {
-    pp_image dark = pp_page_darkness(s->page, s->scene, a->left, a->top, PP_TILE);
-    int darkness = 0;
-    for (int y = 0; y < PP_TILE; y++)
-        for (int x = 0; x < PP_TILE; x++)
-            darkness += pp_image_row(&dark, y)[x];
-    return darkness > a->tile->darkness - a->tile->ink / 2;
+    int rim = PP_CLAMP(pp_nearest(0.012F * s->scene->size), 3, 15), left = a->left - rim, top = a->top - rim;
+    pp_image dark = pp_page_darkness(s->page, s->scene, left, top, PP_TILE + 2 * rim);
+    int change = 0, fresh = 0;
+    for (int y = 0; y < dark.height; y++) {
+        for (int x = 0; x < dark.width; x++) {
+            change += pp_image_row(&dark, y)[x] - pp_image_row(&s->page->now, top + y)[left + x];
+            fresh += pp_image_row(&s->page->fresh, top + y)[left + x];
+        }
+    }
+    /* Much more darkness is another sheet's print. */
+    float share = (float)change / (float)PP_MAX(fresh, a->tile->ink);
+    return share > -0.55F && share < 0.8F;
 }
 
 /* The share of the most inked tiles that are plainly without their ink now. */
@@ -252,7 +258,7 @@ static float share_of_ink_gone(survey *s)
     choose(s, worth_as_ink, INK_CHECK_LIGHT);
     int gone = 0;
     for (anchor *a = s->anchors; a < s->anchors + s->count; a++) {
-        bool present = is_as_dark_as_inked(s, a) && match(s, a, 3);
+        bool present = still_has_ink(s, a);
         if (present && a == s->anchors + 1 && !gone)
             return 0;
         gone += !present;
@@ -300,7 +306,9 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
     for (int i = 0; i < s.count; i++)
         strong += is_strong(page, &s.anchors[i]);
     drift->doubtful_ticks = found || strong < 3 ? 0 : drift->doubtful_ticks + 1;
-    if (drift->inkless_ticks || drift->doubtful_ticks || moving || scene->ticks % 4 == 0)
+    drift->is_written |= pens->inked_time > drift->start;
+    if (drift->is_written &&
+        (drift->inkless_ticks || drift->doubtful_ticks || moving || scene->ticks % 4 == 0))
         drift->inkless_ticks =
             has_ink_vanished(drift, &s) ? drift->inkless_ticks + 1 : drift->inkless_ticks / 2;
     drift->state = drift->inkless_ticks >= INKLESS_TICKS           ? PP_SHEET_NEW

@@ -19,6 +19,8 @@ typedef struct {
     double time;
     float ink_in_view; /* the most of late */
     int doubtful_ticks, inkless_ticks;
+    double start;
+    bool is_written; /* since the start; until then, what looks like ink is a shadow or a crease */
 } pp_drift;
 
 /* Updates page->to_frame. `focus` is the spot of the page that matters most. */

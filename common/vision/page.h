@@ -60,6 +60,7 @@ typedef struct {
     int count;
     bool has_hand;
     pp_placement hand; /* the likeliest of them, behind which a hand lies */
+    double inked_time; /* when a proven pen last left ink */
 } pp_pens;
 
 /* On a tick: takes in what is uncovered. Ink from before `closed_time` becomes part of the old page. */

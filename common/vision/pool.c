@@ -325,9 +325,11 @@ double pp_pool_last_writing(const pp_pool *pool, const pp_scene *scene)
 
 pp_pens pp_pool_pens(const pp_pool *pool, const pp_scene *scene)
 {
-    pp_pens pens = {.count = 0};
+    pp_pens pens = {.inked_time = -INFINITY};
     float best_likeness = 0.15F;
     FOR_EACH_TRACK (track, pool) {
+        if (track->proven)
+            pens.inked_time = fmax(pens.inked_time, track->inked_time);
         if (!track->pursuit || scene->time - track->pursuit->seen_time > patience_seconds / 2)
             continue;
         pp_placement pen = {ballpoint(track), pp_spot_unit(track->pursuit->pose.axis)};

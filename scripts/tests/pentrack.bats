@@ -90,6 +90,19 @@ two_signatures() {
     [ "$(grep -c '^#end' ink.pen)" -eq 2 ]
 }
 
+@test "ink that shifts on a bending pad is no new sheet" {
+    pensynth --seed 2 --grey --paper printed "$TESTDATA/note.pen" |
+        ffmpeg -v error -i - -vf "split[a][b];[b]crop=200:70:220:150[c];[a][c]overlay=220:145:enable='gte(t,4)'" \
+            -pix_fmt gray -f yuv4mpegpipe - | pentrack >ink.pen
+    [ "$(grep -c '^#end' ink.pen)" -eq 1 ]
+}
+
+@test "a dry pen that moves along print leaves no ink" {
+    pensynth --seed 201 --paper printed --ink-width 0.0001 "$TESTDATA/ben-2.pen" >dry.y4m
+    run -3 pentrack dry.y4m
+    [[ $output == *"#unusable no ink found"* ]]
+}
+
 @test "--once stops after one signature, and --split gives a record for each" {
     two_signatures >two.y4m
     [ "$(pentrack two.y4m | grep -c '^#end')" -eq 1 ]
