@@ -313,6 +313,14 @@ static bool check_width(const table *t, char **cells, size_t count, pp_error *er
                        : "complete the row or remove it");
 }
 
+static bool holds_only_a_remark(const table *t, char **cells, size_t count)
+{
+    for (size_t i = 0; i < PP_MIN(count, t->width); i++)
+        if (*cells[i] && (t->column_of[i] != IGNORED || is_text_cell(t, i)))
+            return false;
+    return true;
+}
+
 static pp_next read_row(char **cells, size_t count, void *context, pp_error *error)
 {
     table *t = context;
@@ -320,6 +328,8 @@ static pp_next read_row(char **cells, size_t count, void *context, pp_error *err
         return t->line <= t->heading_line || cells[0][0] == '#' || deliver(t, error) ? PP_ITEM : PP_FAILED;
     if (!check_width(t, cells, count, error))
         return PP_FAILED;
+    if (holds_only_a_remark(t, cells, count))
+        return PP_ITEM;
     for (int i = PP_CSV_RECORD; i <= PP_CSV_ID; i++) {
         const char *name = cell_at(cells, count, t->text_cell[i]);
         pp_next change = *name ? note_change(&t->names[i], name, error) : PP_END;

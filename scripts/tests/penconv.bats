@@ -65,6 +65,8 @@ gives() {
     penconv a.tsv 2>&1 >/dev/null | grep 'taken as milliseconds'
     printf 't,x,y,id\n0,1,2,a\302\240b\n0.5,1,2,a b\n' >a.csv
     gives '#id a b|#columns t x y|0 1 2|0.5 1 2' a.csv
+    printf 't,x,y,note\n0,1,2,\n,,,second word\n0.1,3,4,\n' >a.csv
+    gives '#id a|#columns t x y|0 1 2|0.1 3 4' a.csv
 }
 
 @test "the last row of a csv file may be the one that tells how to read it" {
