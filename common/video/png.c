@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 typedef struct {
@@ -75,7 +76,7 @@ static bool try_to_decode(png_job *job)
     return decode(job);
 }
 
-static void fill_luma(const png_job *job, pp_image *luma)
+PP_WIDE static void fill_luma(const png_job *job, pp_image *luma)
 {
     size_t count = (size_t)job->width * (size_t)job->height;
     const uint8_t *restrict from = job->samples;
