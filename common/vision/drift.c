@@ -235,8 +235,8 @@ static bool realign(survey *s, bool search_widely)
     return false;
 }
 
-/* Compares sums of darkness, not pictures: a pad that bends under the hand moves its ink, but keeps it. */
-static bool still_has_ink(const survey *s, const anchor *a)
+/* A pad that bends under the hand moves its ink but keeps it, so the darkness is summed with a rim. */
+static bool still_has_ink(const survey *s, anchor *a)
 {
     int rim = PP_CLAMP(pp_nearest(0.012F * s->scene->size), 3, 15), left = a->left - rim, top = a->top - rim;
     pp_image dark = pp_page_darkness(s->page, s->scene, left, top, PP_TILE + 2 * rim);
@@ -247,9 +247,9 @@ static bool still_has_ink(const survey *s, const anchor *a)
             fresh += pp_image_row(&s->page->fresh, top + y)[left + x];
         }
     }
-    /* Much more darkness is another sheet's print. */
     float share = (float)change / (float)PP_MAX(fresh, a->tile->ink);
-    return share > -0.55F && share < 0.8F;
+    /* Another sheet's print may be about as dark, but does not match. */
+    return fabsf(share) < 0.15F || (share > -0.4F && share < 0.8F && match(s, a, rim));
 }
 
 /* The share of the most inked tiles that are plainly without their ink now. */

@@ -77,3 +77,14 @@ for level in ordinary hard; do
         echo "$i $("$inkscore" "$work/clip.truth" <"$work/ink.pen")"
     done | summarise "pensynth, $level" quiet
 done
+
+# A pen that leaves no line, over print, and pairs of signatures on two sheets. Every other scene is hard.
+for i in "${!signatures[@]}"; do
+    options=(--seed $((7000 + i)))
+    ((i % 2 == 0)) || options+=(--hard)
+    penconv --from svc "${signatures[i]}" | pensynth "${options[@]}" --paper printed --ink-width 0.0001 |
+        recover 2>/dev/null | awk '!/^#/ { down += $4 } END { printf "%d ", (down > 0) }' || true
+    penconv --from svc "${signatures[i]}" "${signatures[i - 1]}" | pensynth "${options[@]}" |
+        pentrack 2>/dev/null | grep -c '^#end' || true
+done | awk '{ invented += $1; split_right += $2 == 2 }
+    END { printf "a dry pen over print: ink in %d of %d clips\ntwo sheets: two records in %d of %d clips\n", invented, NR, split_right, NR }'
