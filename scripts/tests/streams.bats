@@ -65,11 +65,11 @@ wait_until() {
             tee out <piped 3>&- | penconv >/dev/null 2>message 3>&- &
             next=$!
             penconv $form <in >piped 3>&- &
-            live=$!
+            upstream=$!
             exec 4>in
             cat "$TESTDATA/ada-1.pen" >&4
             wait_until 'grep -qa "#end" out'
-            kill -$signal $live
+            kill -$signal $upstream
             status=0
             wait $next || status=$?
             exec 4>&-
