@@ -55,6 +55,7 @@ void pp_derivative(const double *values, const double *t, size_t length, double 
         result[i] = i ? change / 2 : change;
     }
     result[last] = final;
+    /* From rows to seconds, in a pass of its own so that even steps need no division. */
     for (size_t i = 0; t && i < length; i++) {
         size_t low = i - (i > 0), high = i + (i < last);
         double span = t[high] - t[low];
