@@ -1,7 +1,7 @@
 """Times a usual DTW verifier built on SciPy and aeon: eleven channels of motion, matched with each reference.
 
-Usage: verify_peer.py REFERENCES QUESTIONED. Prints the CPU seconds for the features and the matching of all the
-questioned records, after they have been read and aeon has been compiled.
+Usage: verify_peer.py REFERENCES QUESTIONED. Prints the CPU seconds for the features and the matching of all
+the questioned records, after they have been read and aeon has been compiled.
 """
 import sys
 import time
