@@ -180,6 +180,7 @@ static bool renew_page(pp_capture *capture, pp_error *error)
     capture->drift = (pp_drift){.time = capture->scene.time, .start = capture->scene.time};
     if (is_new) {
         capture->page.to_frame = (pp_placement){pp_spot_scale(capture->page.margin, -1), {1, 0}};
+        capture->route.drawn.count = 0;
         capture->has_sheet &= !isnan(capture->settings.corners[0]);
         capture->state.done = capture->settings.once && capture->take.records;
         if (capture->overlay)

@@ -267,7 +267,7 @@ static float share_of_ink_gone(survey *s)
 }
 
 /* A camera that pans along a page leaves ink behind slowly; a sheet that is taken away takes all at once. */
-static bool has_ink_vanished(pp_drift *drift, survey *s)
+static float share_of_ink_left(pp_drift *drift, survey *s)
 {
     const pp_page *page = s->page;
     float ink = 0;
@@ -278,7 +278,13 @@ static bool has_ink_vanished(pp_drift *drift, survey *s)
             ink += worth_as_ink(page, &page->tiles[i]);
     }
     drift->ink_in_view = fmaxf(ink, (drift->inkless_ticks ? 1 : 0.97F) * drift->ink_in_view);
-    return ink * (1 - share_of_ink_gone(s)) < 0.3F * drift->ink_in_view;
+    return drift->ink_in_view > 0 ? ink * (1 - share_of_ink_gone(s)) / drift->ink_in_view : 1;
+}
+
+/* The pen may be back within half a second, so a plainly blank sheet counts double. */
+static int count_inkless(int ticks, float ink_left)
+{
+    return ink_left < 0.15F ? ticks + 2 : ink_left < 0.3F ? ticks + 1 : ticks / 2;
 }
 
 void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, const pp_pens *pens,
@@ -309,8 +315,7 @@ void pp_drift_follow(pp_drift *drift, pp_page *page, const pp_scene *scene, cons
     drift->is_written |= pens->inked_time > drift->start;
     if (drift->is_written &&
         (drift->inkless_ticks || drift->doubtful_ticks || moving || scene->ticks % 4 == 0))
-        drift->inkless_ticks =
-            has_ink_vanished(drift, &s) ? drift->inkless_ticks + 1 : drift->inkless_ticks / 2;
+        drift->inkless_ticks = count_inkless(drift->inkless_ticks, share_of_ink_left(drift, &s));
     drift->state = drift->inkless_ticks >= INKLESS_TICKS           ? PP_SHEET_NEW
                    : drift->doubtful_ticks > PATIENCE_TICKS        ? PP_SHEET_LOST
                    : drift->doubtful_ticks || drift->inkless_ticks ? PP_SHEET_DOUBTFUL

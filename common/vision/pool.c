@@ -223,6 +223,9 @@ static bool is_hopeless(const pp_pool *pool, const pp_track *track, const pp_sce
         return true;
     if (!leader || track == leader || scene->time - track->start < trial_seconds)
         return false;
+    /* A leader that has slipped up the pen lives on old merit, so a far better tip gets its chance. */
+    if (!is_resting(track, scene) && track->likeness > 0.15F + 2 * leader->likeness)
+        return false;
     return (is_settled(pool, scene) && track->likeness < leader->likeness) ||
            (promise(track, scene) < 0.12F * promise(leader, scene));
 }

@@ -6,6 +6,8 @@ enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7, HAND_REACH = 31 };
 
 /* Scores are means of the coarse and the fine correlation. */
 static const float sure_score = 0.8F, regained_score = 0.68F, followed_score = 0.46F;
+/* Below this the template may lie on the wrong part of the cone, as after a fast return into view. */
+static const float flawless_score = 0.88F;
 /* What a coarse pixel away from the expected place takes off a score. */
 static const float pull = 0.003F;
 static const double longest_prediction = 0.1, longest_guess = 0.25;
@@ -231,12 +233,12 @@ bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place
     bool seen = pursuit->seen_time == scene->time;
     float distance = pp_spot_distance(place, pursuit->sure_spot);
     if (distance > (0.1 + 4 * (scene->time - pursuit->sure_time)) * scene->size ||
-        (seen &&
-         (pursuit->score > 0.75F || pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene))))
+        (seen && (pursuit->score > flawless_score ||
+                  pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene))))
         return false;
     finding best = {.score = 0, .worth = 0};
     search(pursuit, scene, (pp_placement){place, pursuit->tip.usual_axis}, REGAIN_REACH, 0, &best);
-    if (best.score < fmaxf(regained_score, seen ? pursuit->score + 0.08F : 0))
+    if (best.score < fmaxf(regained_score, seen ? pursuit->score + 0.03F : 0))
         return false;
     accept(pursuit, scene, &best);
     restart(pursuit, scene);

@@ -66,10 +66,16 @@ static const pp_track *choose_track(const pp_pool *pool, const pp_scene *scene, 
     return chosen;
 }
 
+static bool has_pen_left(const pp_pool *pool, const pp_scene *scene)
+{
+    for (const pp_track *track = pool->tracks; track < pool->tracks + PP_MAX_TRACKS; track++)
+        if (track->writes && track->pursuit && scene->time - track->pursuit->seen_time <= longest_gap)
+            return false;
+    return pool->has_written;
+}
+
 static bool is_ready(const pp_pool *pool, const pp_scene *scene, const pp_page *page, double time)
 {
-    if (scene->time - time < least_wait)
-        return false;
     const pp_track *chosen = choose_track(pool, scene, time, NULL);
     if (chosen && chosen->proven) {
         const pp_step *step = pp_track_step_at(chosen, time);
@@ -338,6 +344,9 @@ static bool settle_batch(pp_route *route, size_t limit, bool is_last, const pp_p
 bool pp_route_settle(pp_route *route, const pp_pool *pool, const pp_scene *scene, const pp_page *page,
                      double due_time, pp_error *error)
 {
+    /* Once the pen has left, the sheet may be taken away next, so its ink is judged without delay. */
+    bool hurries = has_pen_left(pool, scene);
+    double ripe_time = scene->time - (hurries ? longest_gap : least_wait);
     while (route->settled < route->count) {
         const pp_moment *moments = route->moments;
         double start = moments[route->settled].time;
@@ -347,9 +356,14 @@ bool pp_route_settle(pp_route *route, const pp_pool *pool, const pp_scene *scene
                                  : due_time;
         size_t limit = route->settled, before = route->settled;
         while (limit < route->count && moments[limit].time - start < largest_batch &&
-               (moments[limit].time <= forced_time || is_ready(pool, scene, page, moments[limit].time)))
+               (moments[limit].time <= forced_time ||
+                (moments[limit].time <= ripe_time && is_ready(pool, scene, page, moments[limit].time))))
             limit++;
-        if (limit == before || (start > due_time && moments[limit - 1].time - start < least_batch))
+        if (limit == before)
+            break;
+        double last = moments[limit - 1].time;
+        bool ends_writing = hurries && last >= pp_pool_last_writing(pool, scene);
+        if (start > due_time && last - start < least_batch && !ends_writing)
             break;
         if (!settle_batch(route, limit, limit == route->count && due_time > scene->time, pool, scene, page,
                           error))

@@ -88,3 +88,9 @@ for i in "${!signatures[@]}"; do
         pentrack 2>/dev/null | grep -c '^#end' || true
 done | awk '{ invented += $1; split_right += $2 == 2 }
     END { printf "a dry pen over print: ink in %d of %d clips\ntwo sheets: two records in %d of %d clips\n", invented, NR, split_right, NR }'
+
+# Six signatures in one take, with a change of sheet after each.
+for ((i = 0; i + 6 <= ${#signatures[@]}; i += 3)); do
+    penconv --from svc "${signatures[@]:i:6}" | pensynth --seed $((8000 + i)) --truth "$work/clip.truth" | recover >"$work/ink.pen"
+    echo "$i $("$inkscore" "$work/clip.truth" <"$work/ink.pen") records=$(grep -c '^#end' "$work/ink.pen")"
+done | summarise "pensynth, six sheets" quiet

@@ -90,11 +90,23 @@ two_signatures() {
     [ "$(grep -c '^#end' ink.pen)" -eq 2 ]
 }
 
+@test "the same words on sheet after sheet all come out" {
+    cat "$TESTDATA/note.pen"{,,} | pensynth --grey --size 640x360 | pentrack | penink | pensegment >ink.pen
+    [ "$(grep -c '^#end' ink.pen)" -eq 3 ]
+    read -r first second third < <(awk '!/^#/ { down += $4 } /^#end/ { printf "%d ", down; down = 0 } END { print "" }' ink.pen)
+    holds "$first > 300 && $second > 0.9 * $first && $third > 0.9 * $first"
+}
+
 @test "ink that shifts on a bending pad is no new sheet" {
     pensynth --seed 2 --grey --paper printed "$TESTDATA/note.pen" |
         ffmpeg -v error -i - -vf "split[a][b];[b]crop=200:70:220:150[c];[a][c]overlay=220:145:enable='gte(t,4)'" \
             -pix_fmt gray -f yuv4mpegpipe - | pentrack >ink.pen
     [ "$(grep -c '^#end' ink.pen)" -eq 1 ]
+}
+
+@test "the pen is taken up at its tip again after each change of sheet" {
+    cat "$TESTDATA"/{ada-1,ada-2,ben-1}.pen | pensynth --seed 11 --grey --truth truth | pentrack | penink | pensegment >ink.pen
+    follows truth ink.pen
 }
 
 @test "a dry pen that moves along print leaves no ink" {
