@@ -6,11 +6,10 @@ enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7, HAND_REACH = 31 };
 
 /* Scores are means of the coarse and the fine correlation. */
 static const float sure_score = 0.8F, regained_score = 0.68F, followed_score = 0.46F;
-/* Below this the template may lie on the wrong part of the cone, as after a fast return into view. */
-static const float flawless_score = 0.88F;
+
 /* What a coarse pixel away from the expected place takes off a score. */
 static const float pull = 0.003F;
-static const double longest_prediction = 0.1, longest_guess = 0.25;
+static const double longest_prediction = 0.1, longest_guess = 0.25, return_seconds = 0.6;
 
 static void restart(pp_pursuit *pursuit, const pp_scene *scene)
 {
@@ -40,6 +39,7 @@ void pp_pursuit_start(pp_pursuit *pursuit, const pp_scene *scene, pp_placement p
     pursuit->pose = (pp_placement){pose.origin, pp_spot_scale(pose.axis, pp_tip_step(scene))};
     pursuit->match = pursuit->usual_match = pursuit->score = 1;
     pursuit->surprise = INFINITY;
+    pursuit->return_time = -INFINITY;
     pursuit->seen_time = pursuit->sure_time = scene->time;
     pursuit->learnt_at = pursuit->sure_spot = pose.origin;
     remember_hand(pursuit, scene);
@@ -173,6 +173,8 @@ static void accept(pp_pursuit *pursuit, const pp_scene *scene, const finding *fo
     pursuit->score = found->score;
     pursuit->match = found->sighting.match;
     pursuit->usual_match += 0.3F * (pursuit->match - pursuit->usual_match);
+    if (scene->time - pursuit->seen_time > longest_guess)
+        pursuit->return_time = scene->time;
     pursuit->seen_time = scene->time;
 
     if (found->score >= regained_score) {
@@ -231,14 +233,17 @@ bool pp_pursuit_follow(pp_pursuit *pursuit, pp_scene *scene, bool keenly)
 bool pp_pursuit_regain(pp_pursuit *pursuit, const pp_scene *scene, pp_spot place)
 {
     bool seen = pursuit->seen_time == scene->time;
+    /* A pen that comes back fast is blurred, and may have been taken up at the wrong part of its cone. */
+    bool has_returned = scene->time - pursuit->return_time < return_seconds;
+    float good_enough = has_returned ? 0.88F : 0.75F, least_gain = has_returned ? 0.03F : 0.08F;
     float distance = pp_spot_distance(place, pursuit->sure_spot);
     if (distance > (0.1 + 4 * (scene->time - pursuit->sure_time)) * scene->size ||
-        (seen && (pursuit->score > flawless_score ||
+        (seen && (pursuit->score > good_enough ||
                   pp_spot_distance(place, pursuit->pose.origin) < 10 * pp_tip_step(scene))))
         return false;
     finding best = {.score = 0, .worth = 0};
     search(pursuit, scene, (pp_placement){place, pursuit->tip.usual_axis}, REGAIN_REACH, 0, &best);
-    if (best.score < fmaxf(regained_score, seen ? pursuit->score + 0.03F : 0))
+    if (best.score < fmaxf(regained_score, seen ? pursuit->score + least_gain : 0))
         return false;
     accept(pursuit, scene, &best);
     restart(pursuit, scene);

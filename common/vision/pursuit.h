@@ -13,8 +13,9 @@ typedef struct {
     float match, usual_match, score; /* the last counts the coarse picture too */
     float surprise;                  /* how far the last prediction was off, in template pixels */
     double seen_time, sure_time;
-    pp_spot sure_spot; /* where it was last seen clearly */
-    pp_pattern hand;   /* the wider surroundings there */
+    double return_time; /* when it was last found after an absence */
+    pp_spot sure_spot;  /* where it was last seen clearly */
+    pp_pattern hand;    /* the wider surroundings there */
     pp_spot hand_axis;
     pp_spot learnt_at;
 } pp_pursuit;
