@@ -94,6 +94,8 @@ char *pp_print_number(char *text, double value)
     text += value < 0;
     double size = fabs(value);
     uint64_t scaled;
+    if (fits(size, 0, &scaled))
+        return print_whole(text, scaled);
     if (fits(size, 6, &scaled))
         return print_scaled(text, scaled, 6);
     if (fits(size, 12, &scaled))

@@ -65,8 +65,8 @@ static bool copy_rows(const pp_record *record, const int *source, pp_record *ink
                       pp_error *error)
 {
     bool broken = false, has_ink = false, has_unknown = false;
+    double row[PP_MAX_CHANNELS] = {0};
     for (size_t i = 0; i < record->row_count; i++) {
-        double row[PP_MAX_CHANNELS] = {0};
         for (size_t column = 0; column < ink->header.column_count; column++)
             row[column] = source[column] < 0 ? 1 : pp_record_row(record, i)[source[column]];
         bool follows_gap = broken;

@@ -17,11 +17,11 @@ static double choose_scale(const pp_record *ink)
     return mm > 0 ? 100 * mm : 1;
 }
 
-static void put_whole(FILE *stream, const char *before, double value, bool *rounded)
+static void put_whole(FILE *stream, char before, double value, bool *rounded)
 {
     double whole = isnan(value) ? 0 : nearbyint(value) + 0.0;
     *rounded |= !(fabs(whole - value) < 1e-6);
-    fputs(before, stream);
+    putc_unlocked(before, stream);
     pp_put_number(stream, whole);
 }
 
@@ -37,7 +37,7 @@ bool pp_write_svc(FILE *stream, const pp_record *ink, size_t count, pp_export *e
     size_t points = 0;
     for (size_t i = 0; i < ink->row_count; i++)
         points += pp_record_row(ink, i)[PP_INK_PEN] != 0;
-    fprintf(stream, "%zu\n", points);
+    fprintf(stream, "%zu", points);
 
     bool rounded = false, rounded_time = false;
     for (size_t i = 0; i < ink->row_count; i++) {
@@ -45,19 +45,19 @@ bool pp_write_svc(FILE *stream, const pp_record *ink, size_t count, pp_export *e
         if (row[PP_INK_PEN] == 0)
             continue;
         bool continues = i > 0 && pp_record_row(ink, i - 1)[PP_INK_PEN] != 0;
-        put_whole(stream, "", row[PP_INK_X] * scale, &rounded);
-        put_whole(stream, " ", -row[PP_INK_Y] * scale, &rounded);
-        put_whole(stream, " ", row[PP_INK_T] * 1000, &rounded_time);
-        fputs(continues ? " 1" : " 0", stream);
+        put_whole(stream, '\n', row[PP_INK_X] * scale, &rounded);
+        put_whole(stream, ' ', -row[PP_INK_Y] * scale, &rounded);
+        put_whole(stream, ' ', row[PP_INK_T] * 1000, &rounded_time);
+        put_whole(stream, ' ', continues, &rounded);
         if (ink->header.column_count > PP_INK_FIXED) {
-            put_whole(stream, " ", azimuth < 0 ? 0 : row[azimuth], &rounded);
-            put_whole(stream, " ", altitude < 0 ? 0 : row[altitude], &rounded);
+            put_whole(stream, ' ', azimuth < 0 ? 0 : row[azimuth], &rounded);
+            put_whole(stream, ' ', altitude < 0 ? 0 : row[altitude], &rounded);
             /* A first point without pressure would be read as in the air. */
-            put_whole(stream, " ", pressure < 0 ? 1 : fmax(row[pressure] * pressure_scale, !continues),
+            put_whole(stream, ' ', pressure < 0 ? 1 : fmax(row[pressure] * pressure_scale, !continues),
                       &rounded);
         }
-        fputc('\n', stream);
     }
+    fputc('\n', stream);
     if (scale != 1)
         pp_export_lose(export, "the scale (positions are multiplied by %g)", scale);
     if (pressure_scale != 1)
