@@ -28,7 +28,7 @@ typedef struct {
     pp_csv_heading headings[PP_MAX_CELLS];
     size_t width;
     bool has_numbers[PP_MAX_CELLS], has_text[PP_MAX_CELLS], shows_point, shows_comma;
-    bool may_hold_point, may_hold_comma; /* in a cell, by a search of the whole text */
+    bool may_show_point, may_show_comma; /* by a search of the whole text */
     bool pressure_lifts, id_repeats;     /* found by the survey of the rows */
     size_t row_count;
 
@@ -118,13 +118,23 @@ static bool take_units(table *t, char **cells, size_t count)
     return true;
 }
 
+/* As in 1.234.567, which shows that the decimal mark is the other one. Branchless, so that it vectorises. */
+static bool has_two_groups(const char *text, size_t size, char gap)
+{
+    unsigned char found = 0;
+    for (size_t i = 0; i + 4 < size; i++)
+        found |= (text[i] == gap) & (text[i + 4] == gap) & ((unsigned char)(text[i + 2] - '0') < 10) &
+                 ((unsigned char)(text[i + 3] - '0') < 10);
+    return found;
+}
+
 /* Whether no later row could change what the survey has found. */
 static bool survey_is_settled(const table *t)
 {
     for (size_t i = 0; i < t->width; i++)
         if (!t->has_numbers[i] && !is_text_cell(t, i))
             return false;
-    return t->shows_point == t->may_hold_point && t->shows_comma == t->may_hold_comma &&
+    return t->shows_point == t->may_show_point && t->shows_comma == t->may_show_comma &&
            (t->pressure_lifts || t->pressure_cell < 0) && (t->id_repeats || t->text_cell[PP_CSV_ID] < 0);
 }
 
@@ -367,8 +377,9 @@ static bool read_table(table *t, const char *text, size_t size, pp_error *error)
     if (!t->heading_line)
         return pp_fail(error, "%s; start with a row such as t,x,y,pen",
                        size ? "no row names the columns x and y" : "the input is empty");
-    t->may_hold_point = strchr(text, '.');
-    t->may_hold_comma = strchr(text, ',') && (t->delimiter != ',' || strchr(text, '"'));
+    bool has_commas_in_cells = strchr(text, ',') && (t->delimiter != ',' || strchr(text, '"'));
+    t->may_show_point = strchr(text, '.') || (has_commas_in_cells && has_two_groups(text, size, ','));
+    t->may_show_comma = has_commas_in_cells || has_two_groups(text, size, '.');
     if (!settle_names(t, error) || !pp_scan_rows(text, size, t->delimiter, survey_row, t, &t->line, error))
         return false;
     if (!t->row_count)

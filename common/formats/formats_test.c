@@ -181,6 +181,8 @@ static void bad_files_name_their_line_and_cause(void **state)
         {"a.csv", "t,x,y\n0,1,5,2,5\n",
          "a.csv:2: the row has 5 cells and the heading has 3; if the numbers have decimal commas"},
         {"a.csv", "t;x;y\r\n\r\n0;1,200;3\r\n", "a.csv:3: '1,200' may have decimals or thousands"},
+        {"a.csv", "t;x;y\n0;1.5;3\n10;1.234;5\n20;1.234.567;7\n", "a.csv:3: '1.234' may have decimals"},
+        {"a.csv", "t;x;y\n0;1,5;3\n10;1,234;5\n20;1,234,567;7\n", "a.csv:3: '1,234' may have decimals"},
         {"a.csv", "time,x,y\n0,1,1\n1,2,2\n", "leaves their unit open"},
         {"a.csv", "t,x,X,y\n0,1,1,1\n", "two columns mean 'x'"},
         {"a.csv", "t,x,y,pen\n0,1,1,2\n", "'2' is not a pen state"},
