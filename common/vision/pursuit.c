@@ -6,7 +6,6 @@ enum { PEAKS = 3, LEAST_REACH = 7, REGAIN_REACH = 7, HAND_REACH = 31 };
 
 /* Scores are means of the coarse and the fine correlation. */
 static const float sure_score = 0.8F, regained_score = 0.68F, followed_score = 0.46F;
-
 /* What a coarse pixel away from the expected place takes off a score. */
 static const float pull = 0.003F;
 static const double longest_prediction = 0.1, longest_guess = 0.25, return_seconds = 0.6;

@@ -67,7 +67,7 @@ for clip in "$video/real/no-ink.avi" "$video"/unusable/*; do
     echo "$(basename "$clip"): $(awk '!/^#/ { down += $4 } END { print down + 0 }' "$work/ink.pen") pen-down rows"
 done
 
-# Neither these seeds nor these signatures took part in the tuning.
+# These seeds took no part in the tuning, and these signatures only in that of telling a new sheet.
 signatures=("$DATA"/svc2004/U*S7.* "$DATA"/svc2004/U*S15.*)
 for level in ordinary hard; do
     for i in "${!signatures[@]}"; do
@@ -79,11 +79,13 @@ for level in ordinary hard; do
 done
 
 # A pen that leaves no line, over print, and pairs of signatures on two sheets. Every other scene is hard.
+# Neither the seeds nor the signatures served to tune this. A run that fails counts against it.
+signatures=("$DATA"/svc2004/U*S9.* "$DATA"/svc2004/U*S18.*)
 for i in "${!signatures[@]}"; do
     options=(--seed $((7000 + i)))
     ((i % 2 == 0)) || options+=(--hard)
     penconv --from svc "${signatures[i]}" | pensynth "${options[@]}" --paper printed --ink-width 0.0001 |
-        recover 2>/dev/null | awk '!/^#/ { down += $4 } END { printf "%d ", (down > 0) }' || true
+        recover 2>/dev/null | awk '/^#unusable/ { refused = 1 } END { printf "%d ", !refused }' || true
     penconv --from svc "${signatures[i]}" "${signatures[i - 1]}" | pensynth "${options[@]}" |
         pentrack 2>/dev/null | grep -c '^#end' || true
 done | awk '{ invented += $1; split_right += $2 == 2 }
